@@ -1,0 +1,60 @@
+"""The one place that sets how kernels are compiled and cached."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import overload, register_jitable
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels work in arrays that their callers own, so reference counting (`_nrt`) would only cost time.
+# No fastmath: kernels use infinities, and a result must not depend on the processor.
+_SETTINGS = {"error_model": "numpy", "_nrt": False}
+
+
+def kernel(function: Function) -> Function:
+    """Compile an entry point that Python calls. It releases the GIL and is cached on disk."""
+    shared_setting = numba.config.CACHE_DIR
+    root = Path(shared_setting) if shared_setting else user_cache_path("pathloom")
+    numba.config.CACHE_DIR = str(root / _fingerprint(Path(inspect.getfile(function)).parent))
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_SETTINGS)(function))
+    finally:
+        numba.config.CACHE_DIR = shared_setting
+
+
+def helper(function: Function) -> Function:
+    """Mark a function that only kernels call."""
+    return cast(Function, register_jitable(no_cfunc_wrapper=True, **_SETTINGS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Mark a helper so small and hot that it must melt into its caller's loop."""
+    return cast(Function, register_jitable(forceinline=True, no_cfunc_wrapper=True, **_SETTINGS)(function))
+
+
+def by_model(implementations: dict[type, Callable[..., Any]]) -> Callable[..., Any]:
+    """Make a helper that picks its body, while compiling, by the named-tuple class of its first argument."""
+
+    def chosen(model: Any, *arguments: Any) -> Any:
+        return implementations[type(model)](model, *arguments)
+
+    @overload(chosen, jit_options={"forceinline": True, **_SETTINGS}, strict=False)
+    def choose(model: Any, *arguments: Any) -> Callable[..., Any]:
+        body = implementations[model.instance_class]
+        return lambda model, *arguments: body(model, *arguments)
+
+    return chosen
+
+
+@cache
+def _fingerprint(folder: Path) -> str:
+    """Numba notices a change only in a kernel's own file, so key the cache on its neighbours too."""
+    sources = [Path(__file__), *sorted(folder.glob("*.py"))]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]

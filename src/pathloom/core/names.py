@@ -1,0 +1,60 @@
+"""Matching the names that users type to the names in their data."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from pathloom.core.errors import InputError, suggestion
+
+
+def fold(name: str) -> str:
+    """Ignore letter case and stray spaces."""
+    return " ".join(name.casefold().split())
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Keep names as typed, but number the repeats: Unknown, Unknown (2)."""
+    taken = set(names)
+    if len(taken) == len(names):
+        return list(names)
+    seen: Counter[str] = Counter()
+    result = []
+    for name in names:
+        seen[name] += 1
+        while seen[name] > 1 and f"{name} ({seen[name]})" in taken:
+            seen[name] += 1
+        result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return result
+
+
+class NameIndex:
+    """Finds a name as typed; failing that, in any letter case or by an alias, if only one name fits."""
+
+    def __init__(self, names: Iterable[str], aliases: Iterable[tuple[str, str]] = ()) -> None:
+        self.names = dict.fromkeys(names)
+        by_alias = _unambiguous((alias, name) for alias, name in aliases if name in self.names)
+        self._loose = by_alias | _unambiguous((name, name) for name in self.names)
+
+    def get(self, name: str) -> str | None:
+        return name if name in self.names else self._loose.get(fold(name))
+
+    def require(self, name: str, where: str) -> str:
+        found = self.get(name)
+        if found is None:
+            raise InputError(f"{where}: there is no '{name}'. {suggestion(name, self.names)}")
+        return found
+
+    def split(self, typed: Iterable[str]) -> list[str]:
+        """Split 'a,b' at its commas, unless it is one name, as many compounds' are."""
+        return [
+            part.strip()
+            for text in typed
+            for part in ([text] if self.get(text) or not any(map(self.get, text.split(","))) else text.split(","))
+        ]
+
+
+def _unambiguous(pairs: Iterable[tuple[str, str]]) -> dict[str, str | None]:
+    table: dict[str, str | None] = {}
+    for spelling, name in pairs:
+        key = fold(spelling)
+        table[key] = name if table.get(key, name) == name else None
+    return table

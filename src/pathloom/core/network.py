@@ -1,0 +1,41 @@
+"""The one network type, shared by every engine, exporter and viewer."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+if TYPE_CHECKING:
+    import networkx
+
+UNDIRECTED, DIRECTED, CONFLICT = "undirected", "directed", "conflict"
+KINDS = (UNDIRECTED, DIRECTED, CONFLICT)
+
+
+@dataclass(eq=False, repr=False)
+class Network:
+    nodes: pd.DataFrame  # name, and any annotations
+    edges: pd.DataFrame  # source, target, kind, and any figures
+    pairs: pd.DataFrame  # source, target, confidence: every pair with any support, best first
+
+    def __repr__(self) -> str:
+        return f"<Network of {len(self.nodes):,} nodes and {len(self.edges):,} edges>"
+
+    def labels(self) -> dict[str, str]:
+        """Map each node's name to the text that stands for it in a drawing."""
+        shown = self.nodes["label"].fillna(self.nodes["name"]) if "label" in self.nodes else self.nodes["name"]
+        return dict(zip(self.nodes["name"], shown, strict=True))
+
+    def to_networkx(self) -> "networkx.DiGraph":
+        """Return a graph with one arc for each row of `edges`; the arc's `kind` says whether it is an arrow."""
+        import networkx
+
+        graph = networkx.DiGraph()
+        graph.add_nodes_from((node.pop("name"), node) for node in records(self.nodes))
+        graph.add_edges_from((edge.pop("source"), edge.pop("target"), edge) for edge in records(self.edges))
+        return graph
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Return a table's rows as plain values, without the empty cells."""
+    return [{key: value for key, value in row.items() if not pd.isna(value)} for row in table.to_dict("records")]
