@@ -1,0 +1,1 @@
+"""Bayesian networks from measurements: in-memory data in, networks out."""

@@ -1,0 +1,1 @@
+"""Numba kernels. They see only arrays, allocate nothing, and load when a learner first needs them."""

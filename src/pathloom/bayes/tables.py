@@ -1,0 +1,200 @@
+"""An analysis as tidy tables. Rows are sorted by strength and then by name, never by the input's order."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pathloom.bayes import features, models
+from pathloom.bayes.analysis import Analysis
+from pathloom.bayes.kernels.gaussian import partial_correlations
+from pathloom.bayes.pattern import ARROW, Pattern, places_within
+from pathloom.core.arrays import Floats, Ints
+from pathloom.core.network import KINDS
+
+MOST_ORDER_ROWS = 500_000
+MOST_GIVEN = 30  # variables that a partial correlation is conditioned on
+
+
+@dataclass
+class Tables:
+    analysis: Analysis
+    network: Pattern
+
+    @cached_property
+    def _names(self) -> np.ndarray:
+        return np.array(self.analysis.data.names, object)
+
+    @cached_property
+    def _alphabetical(self) -> Ints:
+        return np.argsort(np.argsort(self._names))
+
+    @cached_property
+    def _columns(self) -> Ints:
+        """Each node's first column of data."""
+        return np.searchsorted(self.analysis.data.owners, np.arange(self.analysis.count))
+
+    @cached_property
+    def _matrix(self) -> Floats:
+        data, matrix = self.analysis.data, self.analysis.matrix
+        if matrix is not None:
+            return matrix
+        return models.correlations(data.values) if data.ordered.any() else np.eye(data.column_count)
+
+    def correlation(self, source: Ints, target: Ints) -> Floats:
+        """Empty where a variable's levels have no order."""
+        first, second, ordered = self._columns[source], self._columns[target], self.analysis.data.ordered
+        return np.where(ordered[first] & ordered[second], self._matrix[first, second], np.nan)
+
+    def nodes(self) -> pd.DataFrame:
+        data, order = self.analysis.data, np.argsort(self._names)
+        degree = np.bincount(np.r_[self.network.source, self.network.target], minlength=len(order))
+        missing = 1 - data.observed_share()[self._columns]
+        return pd.DataFrame({"name": self._names[order], "degree": degree[order], "missing": missing[order].round(6)})
+
+    @cached_property
+    def _edges(self) -> Pattern:
+        """The network in the order of its table. An edge without one arrow starts at its likelier source."""
+        source, target, heads = self.network
+        votes = self.analysis.votes
+        lean = votes.direction(source, target) - votes.direction(target, source)
+        flip = (heads != ARROW) & np.where(lean == 0, self._alphabetical[source] > self._alphabetical[target], lean < 0)
+        source, target = np.where(flip, target, source), np.where(flip, source, target)
+        order = self._ranking(source, target, votes.confidence[votes.find(source, target)])
+        return Pattern(source[order], target[order], heads[order])
+
+    def edges(self) -> pd.DataFrame:
+        (source, target, heads), votes = self._edges, self.analysis.votes
+        return self._table(
+            source,
+            target,
+            kind=np.array(KINDS, object)[heads],
+            confidence=self._if_resampled(votes.confidence[votes.find(source, target)]),
+            direction_confidence=self._if_resampled(votes.direction(source, target)),
+            partial_correlation=self._partial_correlations(source, target).round(6),
+            correlation=self.correlation(source, target).round(6),
+        )
+
+    def pairs(self) -> pd.DataFrame:
+        if not self.analysis.settings.resamples:
+            source, target, _ = self._edges
+            return self._table(source, target, confidence=np.full(len(source), np.nan))
+        votes = self.analysis.votes
+        lean = votes.upward - votes.downward
+        flip = np.where(lean == 0, self._alphabetical[votes.low] > self._alphabetical[votes.high], lean < 0)
+        source, target = np.where(flip, votes.high, votes.low), np.where(flip, votes.low, votes.high)
+        order = self._ranking(source, target, votes.confidence)
+        return self._table(source[order], target[order], confidence=votes.confidence[order].round(6))
+
+    def markov(self) -> pd.DataFrame:
+        found = self.analysis.markov
+        flip = self._alphabetical[found.source] > self._alphabetical[found.target]
+        source, target = np.where(flip, found.target, found.source), np.where(flip, found.source, found.target)
+        order = self._ranking(source, target, found.confidence)
+        source, target, confidence = source[order], target[order], self._if_resampled(found.confidence[order])
+        return self._table(source, target, confidence=confidence, correlation=self.correlation(source, target).round(6))
+
+    def order(self) -> pd.DataFrame:
+        found = self.analysis.order
+        kept = np.arange(len(found.source))
+        if len(kept) > MOST_ORDER_ROWS:
+            kept = kept[found.confidence >= np.partition(found.confidence, -MOST_ORDER_ROWS)[-MOST_ORDER_ROWS]]
+        kept = kept[self._ranking(found.source[kept], found.target[kept], found.confidence[kept])][:MOST_ORDER_ROWS]
+        return self._table(
+            found.source[kept], found.target[kept], confidence=self._if_resampled(found.confidence[kept])
+        )
+
+    def dominance(self) -> pd.DataFrame:
+        analysis, settings = self.analysis, self.analysis.settings
+        scores = features.dominance(analysis.order, analysis.count, settings.dominance_k, settings.dominance_t).round(6)
+        descendants = features.dominance(analysis.order, analysis.count, 0, settings.dominance_t).astype(int)
+        order = np.lexsort((self._alphabetical, -scores))
+        return pd.DataFrame({"name": self._names[order], "dominance": scores[order], "descendants": descendants[order]})
+
+    def bins(self) -> pd.DataFrame:
+        """For each edge, sample counts on a coarse grid: a picture of the pair without any sample's record."""
+        codes, sizes = self._binned()
+        source, target, _ = self._edges
+        grids = []
+        for first, second in zip(source, target, strict=True):
+            seen = (codes[first] >= 0) & (codes[second] >= 0)
+            cells = codes[first, seen] * sizes[second] + codes[second, seen]
+            grids.append(" ".join(map(str, np.bincount(cells, minlength=sizes[first] * sizes[second]).tolist())))
+        return self._table(source, target, source_bins=sizes[source], target_bins=sizes[target], counts=grids)
+
+    def values(self) -> pd.DataFrame:
+        """The data as analysed, samples in rows."""
+        data, samples = self.analysis.data, self.analysis.cleaning.study.table.samples
+        values = self._observed()[self._columns]
+        for node in np.flatnonzero(np.bincount(data.owners) > 1):
+            values[node] = self._level_of(node)
+        order = np.argsort(self._names)
+        ids = np.array(samples or [str(number + 1) for number in range(data.sample_count)], object)
+        return pd.DataFrame({
+            "sample": np.tile(ids, len(order)), "name": np.repeat(self._names[order], len(ids)), "value": values[order].ravel().round(4),
+        }).dropna(ignore_index=True)  # fmt: skip
+
+    def _observed(self) -> Floats:
+        values = self.analysis.data.values.astype(float)
+        values.flat[self.analysis.data.gaps] = np.nan
+        return values
+
+    def _level_of(self, node: int) -> Floats:
+        column = self.analysis.cleaning.study.table[self._names[node]]
+        return np.where(np.isnan(column), np.nan, np.unique(column, return_inverse=True)[1])
+
+    def _binned(self) -> tuple[Ints, Ints]:
+        data = self.analysis.data
+        values, sizes = self._observed()[self._columns], data.arities
+        if sizes is None:
+            bins = int(np.clip(0.8 * np.sqrt(data.sample_count), 3, 12))
+            scores = (values - np.nanmean(values, axis=1, keepdims=True)) / (
+                np.nanstd(values, axis=1, keepdims=True) + 1e-300
+            )
+            values, sizes = np.clip(np.floor((scores / 5 + 0.5) * bins), 0, bins - 1), np.full(len(values), bins)
+            for node in np.unique(data.owners[data.forced_roots]):
+                values[node] = self._level_of(node)
+                sizes[node] = np.nanmax(values[node]) + 1
+        return np.nan_to_num(values, nan=-1).astype(np.int64), sizes
+
+    def _partial_correlations(self, source: Ints, target: Ints) -> Floats:
+        """Correlate each edge's ends given the neighbours of both, except children, which would distort it."""
+        data, (tails, tips, heads) = self.analysis.data, self.network
+        result = self.correlation(source, target)
+        if np.isnan(result).all():
+            return result
+        both_ways = heads != ARROW
+        givers, takers = np.r_[tails, tips[both_ways]], np.r_[tips, tails[both_ways]]
+        # A discrete root stands for all its indicators.
+        widths = np.bincount(data.owners)[givers]
+        givers, takers = np.repeat(self._columns[givers], widths) + places_within(widths), np.repeat(takers, widths)
+        givers, sizes = givers[np.argsort(takers, kind="stable")], np.bincount(takers, minlength=self.analysis.count)
+        ends = np.r_[source, target]
+        edge = np.repeat(np.tile(np.arange(len(source)), 2), sizes[ends])
+        given = givers[np.repeat((np.cumsum(sizes) - sizes)[ends], sizes[ends]) + places_within(sizes[ends])]
+        first, second = self._columns[source], self._columns[target]
+        outside = (given != first[edge]) & (given != second[edge])
+        edge, given = edge[outside], given[outside]
+        # Strongest first, as few samples cannot bear many. A repeat adds nothing to the factorisation.
+        order = np.lexsort((given, -np.abs(self._matrix[given, second[edge]]), edge))
+        edge, given = edge[order], given[order]
+        most, place = min(MOST_GIVEN, data.sample_count // 3), places_within(np.bincount(edge))
+        members, rows = np.zeros((len(source), most + 2), np.int32), np.arange(len(source))
+        members[edge[place < most], place[place < most]] = given[place < most]
+        sizes = np.minimum(np.bincount(edge, minlength=len(source)), most)
+        members[rows, sizes], members[rows, sizes + 1] = first, second
+        partial = np.empty(len(source))
+        partial_correlations(models.gaussian_bic(self._matrix, 2, most + 1, 0), members, sizes + 2, partial)
+        return np.where(np.isnan(result), np.nan, partial)
+
+    def _ranking(self, source: Ints, target: Ints, confidence: Floats) -> Ints:
+        strength = np.nan_to_num(np.abs(self.correlation(source, target))).round(9)
+        return np.lexsort((self._alphabetical[target], self._alphabetical[source], -strength, -confidence))
+
+    def _if_resampled(self, shares: Floats) -> Floats:
+        return shares.round(6) if self.analysis.settings.resamples else np.full(len(shares), np.nan)
+
+    def _table(self, source: Ints, target: Ints, **columns: Any) -> pd.DataFrame:
+        return pd.DataFrame({"source": self._names[source], "target": self._names[target], **columns})
