@@ -1,0 +1,61 @@
+"""Bytes and text from a user's file."""
+
+import gzip
+import hashlib
+import zlib
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeGuard
+
+import charset_normalizer
+import numpy as np
+import pandas as pd
+
+from pathloom.core.errors import InputError
+
+PathName = str | PathLike[str]
+MOST_BYTES = 2 * 1024**3
+
+
+def is_path(source: object) -> TypeGuard[PathName]:
+    return isinstance(source, str | PathLike)
+
+
+def read_bytes(path: PathName) -> bytes:
+    """Read a file, unpacking it if its name ends in .gz."""
+    try:
+        with (gzip.open if Path(path).suffix.lower() == ".gz" else open)(path, "rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: cannot be read ({getattr(error, 'strerror', None) or error}).") from None
+    if len(content) > MOST_BYTES:
+        raise InputError(f"{path}: holds more than {MOST_BYTES // 1024**3} GB. Keep only the variables of interest.")
+    return content
+
+
+def decode(content: bytes, name: str) -> str:
+    # The threshold is off because tables of numbers and chemical names look like noise to the detector.
+    match = charset_normalizer.from_bytes(
+        content, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError(f"{name}: is not a text file or a workbook. Save it as CSV (UTF-8) or xlsx.")
+    return text
+
+
+def read_text(path: PathName) -> str:
+    return decode(read_bytes(path), str(path))
+
+
+def fingerprint(source: Any) -> dict[str, str]:
+    """Return the name and hash that a run records for a file or a DataFrame."""
+    if is_path(source):
+        with Path(source).open("rb") as file:
+            return {"name": Path(source).name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+    return fingerprint_of_values(source.columns.tolist(), pd.util.hash_pandas_object(source.astype(str)).to_numpy())
+
+
+def fingerprint_of_values(names: list[Any], values: np.ndarray) -> dict[str, str]:
+    digest = hashlib.sha256(repr(names).encode())
+    digest.update(np.ascontiguousarray(values).data)
+    return {"name": "a table in memory", "sha256": digest.hexdigest()}
