@@ -1,0 +1,31 @@
+"""Pathloom discovers biological pathways from omics data, and says how sure it is of each edge."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pathloom.core.errors import InputError
+from pathloom.core.version import __version__
+
+if TYPE_CHECKING:
+    from pathloom.api.compare import compare
+    from pathloom.api.demo import demo
+    from pathloom.api.export import export
+    from pathloom.api.learn import learn
+    from pathloom.api.results import load
+    from pathloom.api.simulate import simulate
+    from pathloom.core.network import Network
+
+__all__ = ["InputError", "Network", "__version__", "compare", "demo", "export", "learn", "load", "simulate"]
+
+# Each name loads on first use, so that importing the package, and `pathloom --help`, cost next to nothing.
+_ELSEWHERE = {"Network": "core.network", "load": "api.results"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'pathloom' has no attribute '{name}'")
+    return getattr(import_module(f"pathloom.{_ELSEWHERE.get(name, f'api.{name}')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

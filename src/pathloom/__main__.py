@@ -1,0 +1,3 @@
+from pathloom.cli.main import main
+
+raise SystemExit(main())

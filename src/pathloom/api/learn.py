@@ -1,0 +1,136 @@
+"""`learn`: a Bayesian network from a table of measurements."""
+
+from contextlib import closing, nullcontext
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from pathloom.api.knowledge import read_knowledge
+from pathloom.api.options import LearnOptions
+from pathloom.api.progress import progress_bar
+from pathloom.api.results import LearnedNetwork
+from pathloom.api.study import Inputs
+from pathloom.api.verbs import recorded, takes
+from pathloom.bayes import robustness
+from pathloom.bayes.analysis import Analysis, Execution, analyse
+from pathloom.bayes.knowledge import Knowledge
+from pathloom.bayes.settings import Settings
+from pathloom.bayes.study import Study
+from pathloom.bayes.tables import Tables
+from pathloom.core.errors import InputError, listed
+from pathloom.core.notes import Notes
+from pathloom.core.parallel import Workers, core_count, one_blas_thread
+from pathloom.core.run import LazyTables, Run
+from pathloom.formats.journal import FileJournal
+from pathloom.formats.store import check_destination
+
+MOST_VARIABLES = 25_000
+
+
+@takes(LearnOptions)
+def learn(table: Any, **keywords: Any) -> LearnedNetwork:
+    """Learn which variables act on which, with a confidence for each edge.
+
+    `table` is a CSV, TSV or xlsx file (gzipped or not), or a DataFrame with samples in rows.
+
+    >>> truth = pathloom.simulate(variables=10, samples=200)
+    >>> pathloom.learn(truth.data).edges.columns[:4].tolist()
+    ['source', 'target', 'kind', 'confidence']
+    """
+    options = LearnOptions.checked(keywords)
+    settings = Settings(**{entry.name: getattr(options, entry.name) for entry in fields(Settings)})
+    _check_combination(settings)
+    journal = None
+    if options.output is not None:
+        check_destination(options.output)
+        journal = FileJournal(Path(options.output).resolve())
+    notes = Notes()
+    inputs = Inputs(table, options, notes)
+    study, knowledge = inputs.study(), read_knowledge(inputs)
+    _check_study(study, knowledge)
+    execution = Execution(Workers(options.jobs or core_count(), options.scheduler), journal, progress_bar)
+    with one_blas_thread(), closing(journal) if journal else nullcontext():
+        analysis = analyse(study, knowledge, settings, execution, notes)
+        tables = _tables(analysis, knowledge, inputs) | _checks(analysis, knowledge, execution)
+    run = Run("learn", recorded(options), inputs.hashes, inputs.counts, _facts(analysis, knowledge), notes.entries)
+    network = LearnedNetwork(run, LazyTables(tables))
+    if journal:
+        network.save(options.output)
+        journal.discard()
+    return network
+
+
+def _check_combination(settings: Settings) -> None:
+    if not settings.resamples and (settings.shuffle_check or settings.subset_check or settings.threshold_check):
+        raise InputError("The robustness checks compare confidences, so they need --resamples above 0.")
+    if settings.discretize != "fold-change" and (settings.threshold_check or settings.control):
+        raise InputError(
+            "--threshold-check and --control belong to the fold-change rule. Add --discretize fold-change."
+        )
+    if settings.alpha is not None and settings.method != "pc":
+        raise InputError(f"alpha: '{settings.method}' makes no tests. Add --method pc, or use --penalty.")
+
+
+def _check_study(study: Study, knowledge: Knowledge) -> None:
+    if len(study.nodes) > MOST_VARIABLES:
+        raise InputError(
+            f"There are {len(study.nodes):,} variables, and the limit is {MOST_VARIABLES:,}. Choose some with --variables."
+        )
+    if outside := sorted({name for pair in knowledge.required for name in pair} - set(study.nodes)):
+        raise InputError(
+            f"The prior requires an edge at {listed(outside)}, which is not among the variables. Remove the rule."
+        )
+
+
+def _tables(analysis: Analysis, knowledge: Knowledge, inputs: Inputs) -> dict[str, Any]:
+    made = Tables(analysis, analysis.network(knowledge))
+    nodes, members = made.nodes(), analysis.cleaning.members
+    if inputs.annotations is not None:
+        nodes = nodes.join(inputs.annotations.astype("str").where(inputs.annotations.notna()), on="name")
+    tables = {"nodes": nodes, "edges": made.edges(), "pairs": made.pairs()}
+    tables |= {"markov": made.markov, "order": made.order, "dominance": made.dominance, "bins": made.bins}
+    if analysis.cleaning.set_aside:
+        tables["set_aside"] = pd.DataFrame(sorted(analysis.cleaning.set_aside.items()), columns=["name", "reason"])
+    if analysis.settings.modules is not None:
+        rows = pd.DataFrame(
+            [(hub, name) for hub in sorted(members) for name in members[hub]], columns=["module", "member"], dtype="str"
+        )
+        labelled = inputs.annotations is not None and "label" in inputs.annotations
+        tables["members"] = rows.join(inputs.annotations[["label"]], on="member") if labelled else rows  # type: ignore[index]
+        nodes["members"] = [len(members.get(name, [name])) for name in nodes["name"]]
+    if inputs.options.show_samples:
+        tables["values"] = made.values
+    return tables
+
+
+def _checks(analysis: Analysis, knowledge: Knowledge, execution: Execution) -> dict[str, pd.DataFrame]:
+    def rerun(study: Study, settings: Settings) -> Analysis:
+        return analyse(study, knowledge, settings, execution, Notes(aloud=False), analysis.learner.density)
+
+    tables, settings = {}, analysis.settings
+    if settings.shuffle_check:
+        tables["shuffled"] = robustness.against_shuffled(analysis, rerun)
+    if settings.subset_check or settings.threshold_check:
+        tables["agreement"], tables["agreement_bins"] = robustness.agreement(analysis, rerun)
+    return tables
+
+
+def _facts(analysis: Analysis, knowledge: Knowledge) -> dict[str, Any]:
+    learner, data = analysis.learner, analysis.data
+    facts = {
+        "samples": data.sample_count,
+        "effective_samples": round(data.efficiency * data.sample_count, 1),
+        "discrete": learner.discrete,
+        "cleaning": analysis.cleaning.steps,
+        "group": analysis.cleaning.study.group,
+        "has_prior": bool(knowledge.named()),
+    }
+    if analysis.settings.method == "pc":
+        return facts | {"alpha": learner.alpha}
+    return (
+        facts
+        | {"score": learner.score, "edge_cost": round(learner.edge_cost, 4)}
+        | ({"ess": learner.ess} if learner.score == "bdeu" else {})
+    )

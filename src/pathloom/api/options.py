@@ -1,0 +1,81 @@
+"""Every verb's options. This module imports nothing heavy, so `--help` stays quick."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pathloom.bayes.settings import CLEANING, CONFIDENCE, LEVELS, SEARCH, Settings
+from pathloom.core.options import Options, option
+
+INPUT, ROLES, PRIOR, RUN = "Input", "Roles of columns", "Prior knowledge", "Running"
+OUTPUT_HELP = "The folder for the tables, report.html and run.json"
+EXPORT_FORMATS = ("svg", "png", "pdf", "graphml", "sif", "dot", "cx2")
+
+
+# fmt: off
+@dataclass(frozen=True)
+class LearnOptions(Settings):
+    sections = (RUN, INPUT, ROLES, CLEANING, SEARCH, CONFIDENCE, PRIOR, LEVELS)
+
+    samples: Any = option(None, "table", INPUT, "A sample sheet: one row a sample, with its batch and other traits")
+    samples_in: str | None = option(
+        None, "choice", INPUT, "Where the samples are. Default: judged from the names and values",
+        choices=("rows", "columns"))
+    sheet: str | None = option(None, "text", INPUT, "The workbook's sheet that holds the data")
+    decimal: str | None = option(
+        None, "choice", INPUT, "The decimal mark. Default: judged from the cells", choices=("point", "comma"))
+    compounds: Any = option(None, "table", INPUT, "A compound table: names, SMILES and database ids")
+    annotations: Any = option(None, "table", INPUT, "A gene table: ids, symbols, aliases and descriptions")
+
+    variables: Any = option(None, "names", ROLES, "The variables to learn over, or a file that lists them")
+    exclude: Any = option(None, "names", ROLES, "Columns to leave out")
+    discrete: Any = option(None, "names", ROLES, "Columns whose numbers are codes, or all")
+    adjust: Any = option(
+        None, "names", ROLES, "Covariates to take out. Columns named batch, plate or run always are, unless this "
+        "is none")
+    group: str | None = option(None, "text", ROLES, "The column that marks replicates, which are resampled together")
+
+    prior: Any = option(
+        None, "table", PRIOR, "A table source, target, rule. Rules: require, forbid-arrow, forbid-edge, or the "
+        "edge's probability")
+    tiers: Any = option(None, "table", PRIOR, "A table variable, tier. No arrow points to an earlier tier")
+    roots: Any = option(None, "names", PRIOR, "Variables with no parents")
+    regulators: Any = option(None, "names", PRIOR, "The only variables that may be parents, or a file that lists them")
+
+    output: Any = option(None, "text", RUN, OUTPUT_HELP + ". With it, an interrupted run resumes")
+    show_samples: bool = option(False, "flag", RUN, "Put each sample's id and values in the report's plots")
+    jobs: int | None = option(None, "whole", RUN, "Cores to use. Default: all", low=1, high=4096)
+    scheduler: Any = option(None, "object", RUN, "Run the resamples on Dask: a scheduler's address, or a client")
+
+
+@dataclass(frozen=True)
+class CompareOptions(Options):
+    equivalence: bool = option(
+        False, "flag", "Options", "Judge directions against the reference's equivalence class, the most that "
+        "observations can show")
+    output: Any = option(None, "text", "Options", OUTPUT_HELP)
+
+
+@dataclass(frozen=True)
+class SimulateOptions(Options):
+    variables: int = option(20, "whole", "Options", "The number of variables", low=2, high=25_000)
+    samples: int = option(100, "whole", "Options", "The number of samples", low=2, high=1_000_000)
+    edges: int | None = option(None, "whole", "Options", "The number of edges. Default: two a variable", low=0)
+    kind: str = option(
+        "skewed", "choice", "Options", "gaussian is linear with unit noise; skewed adds measurement error and is "
+        "log-normal, like metabolite levels", choices=("skewed", "gaussian"))
+    missing: float = option(0.0, "number", "Options", "The share of values lost at random", low=0, high=0.95)
+    seed: int = option(0, "whole", "Options", "The seed", low=0)
+    output: Any = option(None, "text", "Options", "The folder for data.tsv and the true network")
+
+
+@dataclass(frozen=True)
+class ExportOptions(Options):
+    format: str | None = option(None, "choice", "Options", "Default: the file's ending", choices=EXPORT_FORMATS)
+    min_confidence: float = option(0.0, "number", "Options", "Leave out edges below this confidence", low=0, high=1)
+    overwrite: bool = option(False, "flag", "Options", "Replace the file if it exists")
+
+
+@dataclass(frozen=True)
+class DemoOptions(Options):
+    output: Any = option("pathloom-demo", "text", "Options", "The folder for the inputs and results")
+# fmt: on

@@ -1,0 +1,55 @@
+// The side panel: what is known about the chosen node or edge.
+const nodeButton = (row) => html("button", { class: "link", click: () => showNode(row, true) }, labelOf(row));
+
+function facts(entries) {
+  return html("dl", {}, Object.entries(entries).filter(([, value]) => value)
+    .flatMap(([term, value]) => [html("dt", {}, term), html("dd", {}, value)]));
+}
+
+function directionInWords(edge) {
+  if (edge.status || !data.bins) return null;
+  if (edge.kind === "conflict") return "The tests point both ways, which hints at an unmeasured common cause but does not show one.";
+  if (edge.kind === "undirected") return "The data do not settle which way this edge points.";
+  if (edge.direction_confidence != null && edge.direction_confidence <= 0.5)
+    return "A weak direction: the loop that this edge closes needs an arrow somewhere, and this one has the most support.";
+  return null;
+}
+
+function edgeDetails(edge) {
+  const plot = pairPlot(edge);
+  const caption = data.samples ? "Each dot is a sample" : "Darker cells hold more samples";
+  return [
+    html("h3", {}, `${labelOf(edge.source)} ${ARROWS[edge.kind]} ${labelOf(edge.target)}`),
+    plot,
+    plot && html("p", { class: "hint" }, `${caption}, on the scale that was analysed.`),
+    facts({
+      Status: edge.status, Confidence: decimal(edge.confidence), Direction: decimal(edge.direction_confidence),
+      "Partial correlation": decimal(edge.partial_correlation), Correlation: decimal(edge.correlation), Weight: decimal(edge.weight),
+    }),
+    html("p", { class: "hint" }, directionInWords(edge)),
+    html("p", { class: "links" }, nodeButton(edge.source), nodeButton(edge.target)),
+  ];
+}
+
+function nodeDetails(node) {
+  const members = Object.hasOwn(data.members ?? {}, node.name) ? data.members[node.name] : null;
+  const neighbour = (edge) => {
+    const arrow = edge.kind === "directed" && edge.target === node.row ? "←" : ARROWS[edge.kind];
+    const text = `${arrow} ${labelOf(otherEnd(edge, node.row))}`;
+    return html("li", {}, html("button", { class: "link", click: () => showEdge(edge.row, true) }, text), edge.status ?? decimal(edge.confidence));
+  };
+  const around = edges.filter((edge) => touches(edge, node.row));
+  return [
+    html("h3", {}, labelOf(node.row)),
+    byId(`structure-${node.row}`) && svg("svg", { viewBox: "0 0 132 56", role: "img", "aria-label": "Structure" }, svg("use", { href: `#structure-${node.row}` })),
+    html("p", { class: "links" }, databaseLinks(node)),
+    facts({
+      Id: node.label && node.name, Class: node.class, Also: node.synonyms?.split("|").slice(0, 3).join("; "),
+      Imputed: node.missing > 0 && `${Math.ceil(100 * node.missing)}% of values`,
+    }),
+    html("p", { class: "hint" }, node.description),
+    members && html("p", { class: "members" }, html("b", {}, `Module of ${members.length}: `), members.join(", ")),
+    around.length ? html("ul", {}, around.map(neighbour)) : html("p", { class: "hint" }, "No edges."),
+    html("p", {}, html("button", { id: "open-local", click: () => showLocalMap(node.row) }, "Local map")),
+  ];
+}

@@ -1,0 +1,200 @@
+"""Networks laid out and drawn by Graphviz. It sees only made-up ids and escaped labels."""
+
+import json
+import os
+import tempfile
+import textwrap
+import threading
+from functools import cache
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+
+from pathloom.core.network import CONFLICT, DIRECTED, Network, records
+from pathloom.report import structures
+
+READABLE = (60, 80)  # nodes and edges that a screen shows legibly
+READABLE_WITH_STRUCTURES = (24, 34)
+DRAWABLE = (500, 900)
+ROUTABLE = 200  # with more edges, bending them around nodes takes too long
+POSITIVE, NEGATIVE, UNSIGNED = "#0072b2", "#d55e00", "#5b6670"  # Okabe and Ito's, safe for colour blindness
+STATUS_STYLES = {
+    "correct": ("#009e73", "solid"),
+    "direction differs": ("#56b4e9", "solid"),
+    "reversed": ("#e69f00", "solid"),
+    "extra": ("#cc79a7", "dotted"),
+    "missing": ("#8a949c", "dashed"),
+}
+FONT = 15
+ASPECT = 1.9
+ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\\": "\\\\"})
+_graphviz = threading.Lock()  # it is not thread-safe
+
+
+def strongest_part(network: Network, most_nodes: int, most_edges: int) -> Network:
+    """Return the network itself if it fits, else its first edges, which are its best. Rows keep their labels."""
+    if len(network.nodes) <= most_nodes and len(network.edges) <= most_edges:
+        return network
+    names: set[str] = set()
+    rows = []
+    for row, source, target in network.edges[["source", "target"]].head(20 * most_edges).itertuples():
+        if len(rows) < most_edges and len(names | {source, target}) <= most_nodes:
+            names |= {source, target}
+            rows.append(row)
+    nodes = network.nodes[network.nodes["name"].isin(names)] if names else network.nodes.head(most_nodes)
+    return Network(nodes, network.edges.loc[rows], network.pairs)
+
+
+def dot_source(network: Network) -> bytes:
+    return _graph(network, {}).string().encode()
+
+
+def positions(network: Network) -> dict[str, tuple[float, float]]:
+    """Return each node's centre in points, with y growing downwards."""
+    placed = {
+        node["name"]: node["pos"].split(",")
+        for node in json.loads(_render(_graph(network, {}), "json0")).get("objects", [])
+    }
+    return {
+        name: (float(placed[f"n{row}"][0]), -float(placed[f"n{row}"][1])) for row, name in network.nodes["name"].items()
+    }
+
+
+def figure(network: Network, kind: str) -> bytes:
+    """Return a stand-alone SVG, PNG or PDF."""
+    molecules = molecules_of(network.nodes)
+    if kind == "svg":
+        root = svg(network, molecules)
+        root.insert(0, structure_definitions(molecules))
+        root.set("xmlns", "http://www.w3.org/2000/svg")
+        return ElementTree.tostring(root, "utf-8", xml_declaration=True)
+    graph = _graph(network, molecules)
+    if kind == "png":
+        graph.graph_attr.update(dpi=200, size="30,30")
+    with tempfile.TemporaryDirectory() as folder:
+        for row, molecule in molecules.items():
+            (image := Path(folder) / f"{row}.png").write_bytes(structures.as_png(molecule))
+            graph.get_node(f"n{row}").attr.update(image=str(image), imagescale=True, imagepos="tc")
+        return _render(graph, kind)
+
+
+def molecules_of(nodes: pd.DataFrame) -> dict[int, Any]:
+    """Parse the nodes' SMILES, by row."""
+    written = nodes["smiles"].dropna().items() if "smiles" in nodes else ()
+    return {row: molecule for row, smiles in written if (molecule := structures.molecule(smiles)) is not None}
+
+
+def structure_definitions(molecules: dict[int, Any]) -> ElementTree.Element:
+    definitions = ElementTree.Element("defs")
+    for row, molecule in molecules.items():
+        definitions.append(group := structures.as_svg(molecule))
+        group.set("id", f"structure-{row}")
+    return definitions
+
+
+def svg(network: Network, molecules: dict[int, Any]) -> ElementTree.Element:
+    """Draw a network. Each node and edge carries its table's row label as `data-row`."""
+    root = ElementTree.fromstring(_render(_graph(network, molecules), "svg"))
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    for group in root.iter("g"):
+        key = group.attrib.pop("id", "")
+        group[:] = [child for child in group if child.tag != "title"]
+        if group.get("class") in ("node", "edge"):
+            group.set("data-row", key[1:])
+        if group.get("class") == "node" and int(key[1:]) in molecules:
+            outline = [point.split(",") for point in group[0].attrib["d"][1:].replace("C", " ").split()]
+            x, y = np.array(outline, float).T
+            left, top = (x.min() + x.max() - structures.WIDTH) / 2, y.min()
+            ElementTree.SubElement(group, "use", href=f"#structure-{key[1:]}", x=f"{left:g}", y=f"{top:g}")
+    return root
+
+
+def _graph(network: Network, molecules: dict[int, Any]) -> Any:
+    import pygraphviz
+
+    graph = pygraphviz.AGraph(directed=True, strict=False)
+    graph.graph_attr.update(nodesep=0.2, ranksep=0.42, pad=0.2, outputorder="edgesfirst")
+    graph.node_attr.update(
+        shape="box", style="rounded,filled", fillcolor="white", color="#9aa5af", fontname="Helvetica", fontsize=FONT,
+        fontcolor="#1c2733", height=0.4, margin="0.1,0.04",
+    )  # fmt: skip
+    labels, ids = network.labels(), {}
+    for row, node in zip(network.nodes.index, records(network.nodes), strict=True):
+        ids[node["name"]] = f"n{row}"
+        lines = _lines(labels[node["name"]] + (f" +{node['members'] - 1}" if node.get("members", 1) > 1 else ""))
+        label = "\\n".join(line.translate(ESCAPES) for line in lines)
+        graph.add_node(f"n{row}", id=f"n{row}", label=label, **(_box_around(lines) if row in molecules else {}))
+    for row, edge in zip(network.edges.index, records(network.edges), strict=True):
+        graph.add_edge(ids[edge["source"]], ids[edge["target"]], id=f"e{row}", **_edge_style(edge))
+    return graph
+
+
+def _box_around(lines: list[str]) -> dict[str, Any]:
+    """Size a node for a structure above its name, generously enough for any font."""
+    ems = max(
+        (sum(0.6 if "a" <= letter <= "z" or letter < "@" else 0.9 for letter in line) for line in lines), default=0
+    )
+    width, height = max(structures.WIDTH, FONT * ems + 16), structures.HEIGHT + 1.2 * FONT * len(lines) + 6
+    return {"fixedsize": True, "width": width / 72, "height": height / 72, "labelloc": "b"}
+
+
+def _edge_style(edge: dict[str, Any]) -> dict[str, Any]:
+    sign = np.sign(edge.get("partial_correlation", edge.get("weight", 0)))
+    colour, line = STATUS_STYLES.get(edge.get("status", ""), ({1: POSITIVE, -1: NEGATIVE}.get(sign, UNSIGNED), "solid"))
+    return {
+        "dir": {DIRECTED: "forward", CONFLICT: "both"}.get(edge["kind"], "none"),
+        "color": colour,
+        "style": line,
+        "penwidth": 2.0 if "status" in edge else round(1 + 4 * max(edge.get("confidence", 0.7) - 0.5, 0), 2),
+    }
+
+
+def _lines(label: str) -> list[str]:
+    lines = textwrap.wrap("".join(character if character.isprintable() else " " for character in label), 18)
+    return [*lines[:2], lines[2][:17] + "…"] if len(lines) > 3 else lines
+
+
+def _render(graph: Any, kind: str) -> bytes:
+    with _graphviz:
+        _load_fonts()
+        # Ranks read like a pathway, but only while the network is little more than a tree.
+        if len(graph) <= 20 and graph.number_of_edges() <= 1.2 * len(graph):
+            return graph.draw(format=kind, prog="dot")
+        _spread_out(graph)
+        graph.graph_attr.update(
+            overlap="vpsc", sep="+14", esep="+4", splines=graph.number_of_edges() <= ROUTABLE, pack=False
+        )
+        return graph.draw(format=kind, prog="nop")
+
+
+def _spread_out(graph: Any) -> None:
+    """Place the nodes by springs, then turn and stretch the whole to fill a wide screen."""
+    graph.graph_attr.update(maxiter=300, pack=12, packmode="node")
+    graph.edge_attr.update(len=2.2)
+    placed = json.loads(graph.draw(format="json0", prog="neato"))["objects"]
+    points = np.array([node["pos"].split(",") for node in placed], float)
+    axes = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[0]
+    area = sum((72 * float(node["width"]) + 28) * (72 * float(node["height"]) + 28) for node in placed)
+    crowding = 1.6 + 0.7 * graph.number_of_edges() / len(placed)
+    points = axes / (np.ptp(axes, axis=0) + 1e-9) * np.sqrt(crowding * area * np.array([ASPECT, 1 / ASPECT]))
+    for node, (x, y) in zip(placed, points, strict=True):
+        graph.get_node(node["name"]).attr["pos"] = f"{x:.1f},{y:.1f}"
+
+
+@cache
+def _load_fonts() -> None:
+    """Graphviz's bundled fontconfig complains, from C, about newer system files that it can safely ignore."""
+    import pygraphviz
+
+    stderr = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        pygraphviz.AGraph(string="graph { a }").draw(format="svg", prog="dot")
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)

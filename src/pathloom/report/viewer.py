@@ -1,0 +1,59 @@
+"""The network viewer's drawings and data."""
+
+from typing import Any
+from xml.etree import ElementTree
+
+import pandas as pd
+from markupsafe import Markup
+
+from pathloom.core.network import Network
+from pathloom.report import drawing, structures
+from pathloom.report.page import columns
+
+MOST_EDGES = 20_000
+LONGEST_TEXT = 240
+
+
+def numbered(table: pd.DataFrame, nodes: pd.DataFrame) -> pd.DataFrame:
+    """Replace the names at an edge's ends by their row among the nodes."""
+    names = pd.Index(nodes["name"])
+    return table.assign(source=names.get_indexer(table.source), target=names.get_indexer(table.target))
+
+
+def viewer(network: Network) -> dict[str, Any]:
+    """Return the context that viewer.html needs. It opens on the first view."""
+    network = Network(
+        network.nodes.reset_index(drop=True), network.edges.head(MOST_EDGES).reset_index(drop=True), network.pairs
+    )
+    readable = drawing.READABLE_WITH_STRUCTURES if "smiles" in network.nodes else drawing.READABLE
+    parts = [drawing.strongest_part(network, *limits) for limits in (readable, drawing.DRAWABLE)]
+    if len(parts[0].nodes) == len(parts[1].nodes) and len(parts[0].edges) == len(parts[1].edges):
+        del parts[1]
+    molecules = drawing.molecules_of(network.nodes.loc[sorted({row for part in parts for row in part.nodes.index})])
+    nodes = network.nodes.copy()
+    if molecules:
+        computed = pd.Series({row: structures.inchikey(molecule) for row, molecule in molecules.items()})
+        nodes["inchikey"] = nodes["inchikey"].fillna(computed) if "inchikey" in nodes else computed
+    for name in nodes.columns.intersection(["synonyms", "description"]):
+        nodes[name] = nodes[name].str.slice(0, LONGEST_TEXT)
+    views = [
+        {"nodes": len(part.nodes), "edges": len(part.edges), "svg": _markup(drawing.svg(part, molecules))}
+        for part in parts
+    ]
+    return {
+        "views": views,
+        "structures": _markup(drawing.structure_definitions(molecules)),
+        "has_confidence": "confidence" in network.edges
+        and "status" not in network.edges
+        and bool(network.edges.confidence.notna().any()),
+        "kinds": set(network.edges.kind),
+        "data": {
+            "nodes": columns(nodes.drop(columns="smiles", errors="ignore")),
+            "edges": columns(numbered(network.edges, nodes)),
+            "views": [{"nodes": view["nodes"], "edges": view["edges"]} for view in views],
+        },
+    }
+
+
+def _markup(element: ElementTree.Element) -> Markup:
+    return Markup(ElementTree.tostring(element, "unicode"))
