@@ -43,15 +43,17 @@ def compare(result: Any, reference: Any, **keywords: Any) -> Comparison:
     if len(covered) < 2:
         raise InputError(
             f"The reference shares {counted(len(covered), 'node')} with the network. It names {listed(unmeasured, 3)}; "
-            f"the network has {listed(list(index.names), 3)}. Use the same names, or learn with --compounds for synonyms."
+            f"the network has {listed(list(index.names), 3)}. Use the same names, or learn with --compounds for "
+            "synonyms."
         )
     renamed = known.edges.assign(source=known.edges.source.map(matched), target=known.edges.target.map(matched))
     known = Network(known.nodes, renamed, known.pairs)
     overall, edges = compare_networks(found, known, set(index.names))
     within, _ = compare_networks(found, known, covered)
     notes.say(
-        f"The reference has {counted(overall['reference_edges'], 'edge')} among {len(covered):,} of the network's {len(index.names):,} nodes."
-    )  # type: ignore[arg-type]
+        f"The reference has {counted(int(overall['reference_edges']), 'edge')} among {len(covered):,} of the "
+        f"network's {len(index.names):,} nodes."
+    )
     if unmeasured:
         notes.warn(
             f"Left out {counted(len(unmeasured), 'reference node')} not in the network: {listed(unmeasured, 20)}."

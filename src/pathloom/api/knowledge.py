@@ -57,7 +57,8 @@ def _read_prior(table: Table, inputs: Inputs) -> tuple[set[Pair], set[Pair], dic
                 )
     if unmeasured:
         inputs.notes.warn(
-            f"prior: left out the rows on {counted(len(set(unmeasured)), 'unmeasured variable')}: {listed(sorted(set(unmeasured)))}."
+            f"prior: left out the rows on {counted(len(set(unmeasured)), 'unmeasured variable')}: "
+            f"{listed(sorted(set(unmeasured)))}."
         )
     forbidden |= {way for pair, chance in probabilities.items() if chance == 0 for way in (pair, pair[::-1])}
     return required, forbidden, {pair: chance for pair, chance in probabilities.items() if chance}

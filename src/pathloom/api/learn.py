@@ -76,7 +76,8 @@ def _check_combination(settings: Settings) -> None:
 def _check_study(study: Study, knowledge: Knowledge) -> None:
     if len(study.nodes) > MOST_VARIABLES:
         raise InputError(
-            f"There are {len(study.nodes):,} variables, and the limit is {MOST_VARIABLES:,}. Choose some with --variables."
+            f"There are {len(study.nodes):,} variables, and the limit is {MOST_VARIABLES:,}. Choose some with "
+            "--variables."
         )
     if outside := sorted({name for pair in knowledge.required for name in pair} - set(study.nodes)):
         raise InputError(
@@ -89,7 +90,8 @@ def _tables(analysis: Analysis, knowledge: Knowledge, inputs: Inputs) -> dict[st
     nodes, members = made.nodes(), analysis.cleaning.members
     if inputs.annotations is not None:
         nodes = nodes.join(inputs.annotations.astype("str").where(inputs.annotations.notna()), on="name")
-    tables = {"nodes": nodes, "edges": made.edges(), "pairs": made.pairs()}
+    pairs = made.pairs() if knowledge.regulators is None else made.regulator_pairs(knowledge.regulators)
+    tables = {"nodes": nodes, "edges": made.edges(), "pairs": pairs}
     tables |= {"markov": made.markov, "order": made.order, "dominance": made.dominance, "bins": made.bins}
     if analysis.cleaning.set_aside:
         tables["set_aside"] = pd.DataFrame(sorted(analysis.cleaning.set_aside.items()), columns=["name", "reason"])
@@ -132,5 +134,5 @@ def _facts(analysis: Analysis, knowledge: Knowledge) -> dict[str, Any]:
     return (
         facts
         | {"score": learner.score, "edge_cost": round(learner.edge_cost, 4)}
-        | ({"ess": learner.ess} if learner.score == "bdeu" else {})
+        | ({"ess": analysis.settings.ess} if learner.score == "bdeu" else {})
     )

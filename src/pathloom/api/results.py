@@ -42,7 +42,10 @@ class Result:
 
     def _repr_html_(self) -> str:
         page = html.escape(self.report())
-        return f'<iframe srcdoc="{page}" sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox allow-downloads" style="width:100%;height:760px;border:0"></iframe>'
+        return (
+            f'<iframe srcdoc="{page}" sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox '
+            'allow-downloads" style="width:100%;height:760px;border:0"></iframe>'
+        )
 
 
 class NetworkResult(Result, Network):

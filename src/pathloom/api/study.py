@@ -17,6 +17,7 @@ from pathloom.core.names import NameIndex, fold
 from pathloom.core.notes import Notes
 from pathloom.formats import annotations
 from pathloom.formats.files import fingerprint, fingerprint_of_values, is_path
+from pathloom.formats.frames import from_frame
 from pathloom.formats.measurements import MOST_LABELS, Layout, read_measurements, read_sample_sheet
 from pathloom.formats.table import Table, header_key, read_rows, read_table
 
@@ -39,9 +40,13 @@ class Inputs:
         described = [table for role in ("compounds", "annotations") if (table := self.table(role, annotations.HEADERS))]
         known = [cell for table in described for cell in table.cells[:, 0]] + self._typed("variables")
         ids = [] if sheet is None else sheet.cells[:, 0].tolist()
-        data = read_measurements(
-            self.source, Layout(options.samples_in, options.sheet, options.decimal, ids, known), early
-        )
+        layout = Layout(options.samples_in, options.sheet, options.decimal, ids, known)
+        if isinstance(self.source, pd.DataFrame | np.ndarray):
+            data = from_frame(
+                pd.DataFrame(self.source) if isinstance(self.source, np.ndarray) else self.source, layout, early
+            )
+        else:
+            data = read_measurements(self.source, layout, early)
         self.hashes["table"] = (
             fingerprint(self.source) if is_path(self.source) else fingerprint_of_values(data.names, data.values)
         )
@@ -52,7 +57,8 @@ class Inputs:
             )
         missing = np.count_nonzero(np.isnan(data.values)) / data.values.size
         self.notes.say(
-            f"Read {counted(data.sample_count, 'sample')} x {counted(len(data.names), 'variable')}, {missing:.{int(0 < missing < 0.1)}%} missing."
+            f"Read {counted(data.sample_count, 'sample')} x {counted(len(data.names), 'variable')}, "
+            f"{missing:.{int(0 < missing < 0.1)}%} missing."
         )
         for note in early.entries:
             self.notes.add(note)
@@ -132,7 +138,7 @@ class Inputs:
         )
         rows = [exact.get(sample, loose.get(_sample_key(sample))) for sample in data.samples]
         # A row without values, such as a footnote, is no sample and needs no match.
-        empty = np.isnan(data.values).all(axis=0)
+        empty = np.isnan(data.values).min(axis=0).tolist()
         if absent := [
             sample for sample, row, blank in zip(data.samples, rows, empty, strict=True) if row is None and not blank
         ]:
@@ -189,7 +195,8 @@ class Inputs:
             adjust += self._usable_batches(batches, discrete.issuperset(nodes))
         if len(nodes) < 2:
             raise InputError(
-                f"A network needs at least 2 variables, but there {'is 1' if nodes else 'are none'}. Check the separator and the header."
+                f"A network needs at least 2 variables, but there {'is 1' if nodes else 'are none'}. Check the "
+                "separator and the header."
             )
         taken = {*nodes, *adjust, group, *own}
         return Study(

@@ -93,7 +93,7 @@ def analyse(
     density: float | None = None,
 ) -> Analysis:
     """With `density`, the bar for an edge is taken from another run, as a control run needs."""
-    cleaning = Cleaning(study, settings, notes, knowledge.named())
+    cleaning = Cleaning(study, settings, notes, knowledge.named(), keep_tails=knowledge.regulators is not None)
     data = cleaning.run()
     if density is None:
         _check_prior(knowledge, cleaning, data)

@@ -10,6 +10,7 @@ from pathloom.bayes.pattern import ARROW, TWO_HEADS, Pattern, impose, read_marks
 from pathloom.core.arrays import Flags, Floats, Ints
 
 MAJORITY = 0.5
+CLEAR_MAJORITY = 2 / 3  # dense networks direct nearly every edge somehow, so a bare majority is a coin toss
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,13 @@ class Votes:
 
 
 def consensus(votes: Votes, constraints: Constraints) -> Pattern:
-    """Keep the edges of half the networks, with the arrows of most of those, then repair what cannot be a DAG."""
+    """Keep the edges of half the networks, with the arrows of two thirds of those; repair what cannot be a DAG."""
     kept = votes.confidence >= MAJORITY
     while True:
         low, high = votes.low[kept], votes.high[kept]
         graph = skeleton_graph(votes.count, low, high)
         for share, source, target in ((votes.upward, low, high), (votes.downward, high, low)):
-            heads = (share[kept] > MAJORITY) | (votes.conflicting[kept] > MAJORITY)
+            heads = (share[kept] >= CLEAR_MAJORITY) | (votes.conflicting[kept] > MAJORITY)
             graph.marks[source[heads], target[heads]] = HEAD
         impose(graph, low, high, constraints)
         doomed = _repair(graph, votes, constraints)
@@ -101,7 +102,7 @@ def _repair_costs(graph: Marked, sinks: Ints, votes: Votes, constraints: Constra
     others = graph.neighbours
     outward, inward = votes.direction(sinks, others), votes.direction(others, sinks)
     allowed, demanded = constraints.allows(others, sinks), constraints.demands(sinks, others)
-    # Giving up an arrow is cheaper than drawing one without a majority, and that cheaper than losing an edge.
+    # Giving up an arrow is cheaper than drawing one without a clear majority, and that cheaper than losing an edge.
     erasing = np.where(graph.marks[sinks, others] == HEAD, outward - 0.45, 0)
     drawing = erasing + 1 - inward + np.maximum(outward - inward, 0) + 10 * (inward == 0)
     fatal = np.column_stack([np.zeros(len(others), bool), ~allowed, ~allowed | ((inward == 0) & ~demanded)])

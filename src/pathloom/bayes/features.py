@@ -45,7 +45,7 @@ def order_relations(patterns: list[Pattern], count: int, weakest: float = WEAKES
 def dominance(order: Relations, count: int, power: float, threshold: float) -> Floats:
     """Sum, for each variable, confidence ** power over the variables that it precedes with more than `threshold`."""
     strong = order.confidence > threshold
-    return np.bincount(order.source[strong], order.confidence[strong] ** power, minlength=count)
+    return np.bincount(order.source[strong], order.confidence[strong] ** power, minlength=count).astype(float)
 
 
 def _pair_keys(first: Ints, second: Ints, count: int) -> Ints:

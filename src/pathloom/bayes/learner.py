@@ -18,6 +18,7 @@ from pathloom.core.parallel import Workers
 
 FOLDS = 5  # a subsample leaves one of these out
 EDGES_PER_VARIABLE = 2  # the densest network that the sparse prior will expect
+DENSEST = 1 / 8  # and, for a handful of variables, the largest share of pairs
 MOST_PARENTS = 20
 
 
@@ -35,16 +36,16 @@ class Learner:
         return self.data.arities is not None
 
     @property
+    def samples(self) -> float:
+        return self.data.efficiency * self.data.sample_count
+
+    @property
     def score(self) -> str:
-        return self.settings.score or ("bdeu" if self.discrete else "bic")
+        return self.settings.score or ("bdeu" if self.discrete and not (self.sparse and self.data.lopsided) else "bic")
 
     @property
     def sparse(self) -> bool:
         return self.settings.structure_prior == "sparse"
-
-    @property
-    def ess(self) -> float:
-        return self.settings.ess or (5.0 if self.sparse else 1.0)
 
     @property
     def alpha(self) -> float:
@@ -52,7 +53,7 @@ class Learner:
 
     @property
     def edge_cost(self) -> float:
-        return _edge_cost(self.density) if self.sparse else 0.0
+        return _edge_cost(self.density, self.samples) if self.sparse else 0.0
 
     def check(self) -> None:
         if self.discrete and self.score == "bge":
@@ -66,20 +67,27 @@ class Learner:
         """
         if not self.sparse and (self.settings.method != "pc" or self.settings.alpha):
             return self
-        count, samples = self.data.column_count, self.data.efficiency * self.data.sample_count
-        uniform = replace(self, settings=replace(self.settings, penalty=1.0, score=None), density=0.5)
-        problem = uniform._problem(self.data.values if matrix is None else matrix, samples, 1)
-        children = np.flatnonzero(self.constraints.may_be_child)
-        unguided = replace(problem, rules=problem.rules._replace(log_odds=np.zeros((0, 0), np.float32)))
-        best = unguided.rank_candidates(
-            problem.dag(*np.zeros((2, 0), int)), children, 0.0, np.zeros((count, 1), np.int32)
+        count, samples = self.data.column_count, self.samples
+        plain = replace(
+            self,
+            settings=replace(
+                self.settings,
+                structure_prior="uniform",
+                penalty=1.0,
+                score="bic" if self.score == "bge" else self.score,
+            ),
         )
+        problem = plain._problem(self.data.values if matrix is None else matrix, samples, 1)
+        problem = replace(problem, rules=problem.rules._replace(log_odds=np.zeros((0, 0), np.float32)))
+        children, nothing = np.flatnonzero(self.constraints.may_be_child), np.zeros((2, 0), int)
+        best = problem.rank_candidates(problem.dag(*nothing), children, 0.0, np.zeros((count, 1), np.int32))[children]
+        best -= (best + problem.unit) * 2.5 / samples  # what few samples add to any gain
         parents = int(self.constraints.may_be_parent.sum())
         pairs = max(parents * (count - parents) + parents * (parents - 1) / 2, 1)
         linked = len(children)
         while True:
-            density = min(max(EDGES_PER_VARIABLE * linked, 0.5) / pairs, 0.5)
-            previous, linked = linked, int((best[children] > _edge_cost(density)).sum())
+            density = min(max(EDGES_PER_VARIABLE * linked, 0.5) / pairs, DENSEST)
+            previous, linked = linked, int((best > _edge_cost(density, samples)).sum())
             if linked >= previous:
                 return replace(self, density=density)
 
@@ -124,7 +132,7 @@ class Learner:
         penalty, arities, cost = self.settings.penalty, self.data.arities, self.edge_cost
         model: Model
         if arities is not None and self.score == "bdeu":
-            model = models.discrete_bdeu(data, arities, samples, most, self.ess)  # type: ignore[arg-type]
+            model = models.discrete_bdeu(data, arities, samples, most, self.settings.ess)  # type: ignore[arg-type]
         elif arities is not None:
             model = models.discrete_bic(data, arities, samples, most, penalty)  # type: ignore[arg-type]
         elif self.score == "bge":
@@ -133,7 +141,7 @@ class Learner:
             model = models.gaussian_bic(data, samples, most, penalty, self.sparse, cost)  # type: ignore[arg-type]
         unit = cost + max(penalty if self.score == "bic" else 1, 0.5) * math.log(samples) / 2
         rules = self.constraints.rules(cost, self._scarcity(), unit, most)
-        return Problem(model, rules, self.constraints.required, unit)
+        return Problem(model, rules, self.constraints, unit)
 
     def _run_pc(self, data: Floats | Ints, samples: float, most: int, workers: Workers) -> Pattern:
         from scipy.special import ndtri
@@ -150,10 +158,13 @@ class Learner:
         return pc_stable(model, rules, self.constraints, workers)
 
     def _scarcity(self) -> Floats:
-        """An imputed value repeats what the rest of the data say, which inflates gains; its random part dampens them."""
+        """An imputed value echoes the rest of the data, which inflates gains; its random part dampens them."""
         return self.data.observed_share() ** -0.5
 
 
-def _edge_cost(density: float) -> float:
-    """The prior odds against an edge, less 1: BIC and a vote among subsamples already lean against it."""
-    return max(math.log((1 - density) / density) - 1, 0.0)
+def _edge_cost(density: float, samples: float) -> float:
+    """The prior odds against an edge, less 1: BIC and a vote among subsamples already lean against it.
+
+    BIC's own penalty fades as samples get few, just when chance findings abound, so that is made up for.
+    """
+    return max(math.log((1 - density) / density) - 1, 0.0) + max(math.log(64 / samples), 0.0)

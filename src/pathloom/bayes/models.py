@@ -1,16 +1,14 @@
 """Build the kernels' models: scores and independence tests, for continuous and for discrete data."""
 
 import math
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from scipy import special
 
-from pathloom.bayes.kernels.counting import TABLE, Counts, pack_bits
+from pathloom.bayes.kernels.counting import KEPT, TABLE, Counts, pack_bits
 from pathloom.bayes.kernels.gaussian import BLOCK, Gaussian
 from pathloom.core.arrays import Floats, Ints
-
-SomeModel = TypeVar("SomeModel", Gaussian, Counts)
 
 ROWS_PER_FREEDOM = 5  # with fewer, G² has no power, and its failure to reject must not pass for independence
 
@@ -114,34 +112,37 @@ def _possible_freedoms(arities: Ints, limit: int) -> Ints:
 def _counts(codes: Ints, arities: Ints, samples: float, max_parents: int, **terms: Any) -> Counts:
     rows = codes.shape[1]
     first_level = np.r_[0, np.cumsum(arities), arities.sum() + 1].astype(np.int32)
-    levels, words, kinds = first_level[-1], -(-rows // 64), (2, int(arities.max()) + 1)
+    levels, words, tables = first_level[-1], -(-rows // 64), 2 * int(arities.max()) * KEPT
     bits = np.zeros((levels, words), np.uint64)
     pack_bits(np.ascontiguousarray(codes, np.int8), first_level, bits)
     bits[-1] = np.bitwise_or.reduce(bits[: first_level[1]])
     masks = np.zeros((max_parents + 3, words), np.uint64)
     masks[0] = bits[-1]
-    defaults = {"ess": 0.0, "parameter_cost": 0.0, "critical": np.zeros(0), "untestable": -math.inf}
+    defaults: dict[str, Any] = {"ess": 0.0, "parameter_cost": 0.0, "critical": np.zeros(0), "untestable": -math.inf}
     return Counts(
         bits=bits,
         bits_by_word=np.ascontiguousarray(bits.T),
         first_level=first_level,
         arity=np.r_[np.repeat(arities, arities), 1].astype(np.int32),
+        rows=rows,
+        most_levels=int(arities.max()),
         temper=samples / rows,
         masks=masks,
         cursor=np.zeros(max_parents + 2, np.int64),
         others=np.zeros(max_parents + 1, np.int32),
         levels=np.zeros(levels, np.int32),
-        cell=np.zeros(levels, np.int64),
-        total=np.zeros(levels, np.int64),
+        cell=np.zeros(levels, np.int32),
+        total=np.zeros(levels, np.int32),
         sums=np.zeros(levels),
-        tables=np.zeros((*kinds, min(rows + 1, TABLE))),
-        priors=np.full(kinds, np.nan),
-        log_gamma=np.zeros(kinds),
+        table_starts=np.zeros((2, levels), np.int32),
+        tables=np.zeros(tables * TABLE),
+        priors=np.full(tables, np.nan),
+        log_gamma=np.zeros(tables),
         **(defaults | terms),
     )
 
 
-def for_another_thread(model: SomeModel) -> SomeModel:
+def for_another_thread(model: Any) -> Any:
     """Share the data, but not the scratch arrays."""
     shared = ("matrix", "bits", "bits_by_word")
     parts = model._asdict().items()

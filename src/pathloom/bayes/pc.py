@@ -40,7 +40,7 @@ def pc_stable(model: Model, rules: Rules, constraints: Constraints, workers: Wor
 
     def for_nodes(kernel: Callable[..., None], nodes: Ints, *arguments: object) -> None:
         def run(part: Ints) -> None:
-            own = models.for_another_thread(model)  # type: ignore[type-var]
+            own = models.for_another_thread(model)
             kernel(own, rules, skeleton, _scratch(count, rules.max_parents), part, *arguments)
 
         tasks = 1 if workers.jobs == 1 else min(1 + len(nodes) // NODES_PER_TASK, 8 * workers.jobs)

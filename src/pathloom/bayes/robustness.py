@@ -87,4 +87,4 @@ def _aligned(
     parts = keyed(own, analysis.data.names), keyed(theirs, variant.data.names)
     keys = np.union1d(parts[0][0], parts[1][0])
     first, second = (np.bincount(np.searchsorted(keys, found), shares, len(keys)) for found, shares in parts)
-    return first, second
+    return first.astype(float), second.astype(float)

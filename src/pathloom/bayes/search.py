@@ -1,5 +1,6 @@
 """The score-based learners: order search, hill climbing and Sparse Candidate."""
 
+import copy
 import graphlib
 import heapq
 import math
@@ -15,13 +16,14 @@ from pathloom.bayes.kernels.climb import Climber, climb
 from pathloom.bayes.kernels.families import IMPROVEMENT, Dag, Families, restrict
 from pathloom.bayes.kernels.local import Model, Rules
 from pathloom.bayes.kernels.order import Ordering, sweep
+from pathloom.bayes.knowledge import Constraints
 from pathloom.bayes.pattern import arrows_of, dag_of, empty_dag
 from pathloom.bayes.settings import Settings
 from pathloom.core.arrays import Floats, Ints
 from pathloom.core.parallel import Workers
 
-PATIENCE = 3  # a slide ends once it has lost this many edges' cost
-SETTLED = 1 / 200  # sweeps end once they gain less than this many edges' cost for each variable
+PATIENCE = 2  # a slide ends once it has lost this many edges' cost
+SETTLED = 1 / 40  # sweeps end once they gain less than this many edges' cost for each variable
 CHAINS = 4  # restarts run in this many chains, whatever the number of cores
 
 
@@ -29,7 +31,7 @@ CHAINS = 4  # restarts run in this many chains, whatever the number of cores
 class Problem:
     model: Model
     rules: Rules
-    required: Ints  # (arrows, 2)
+    constraints: Constraints
     unit: float  # about what one edge costs, in units of the score
 
     @property
@@ -50,7 +52,7 @@ class Problem:
     def dag(self, source: Ints | None = None, target: Ints | None = None) -> Dag:
         """Return the given arrows as a DAG; without any, the required ones."""
         if source is None or target is None:
-            source, target = self.required.T
+            source, target = self.constraints.required.T
         return dag_of(self.count, source, target, self.rules.max_parents)
 
     def rank_candidates(self, dag: Dag, children: Ints, floor: float, candidates: Ints) -> Floats:
@@ -75,7 +77,7 @@ def best_dag(problem: Problem, settings: Settings, random: np.random.Generator, 
 
 
 def _run_chain(search: Search, problem: Problem, settings: Settings, chain: tuple[int, np.random.Generator]) -> Dag:
-    own = replace(problem, model=models.for_another_thread(problem.model))  # type: ignore[type-var]
+    own = replace(problem, model=models.for_another_thread(problem.model))
     return search(own, settings, chain[0] - 1, chain[1])
 
 
@@ -83,13 +85,17 @@ def search_orders(problem: Problem, settings: Settings, restarts: int, random: n
     cache = problem.cache()
     order, best = _settle(problem, cache, random.permutation(problem.count), random)
     for _ in range(restarts):
-        shaken = order.copy()
-        places = random.choice(problem.count, min(problem.count, 2 + int(math.sqrt(problem.count))), replace=False)
-        shaken[places] = order[np.roll(places, 1)]
-        shaken, dag = _settle(problem, cache, shaken, random)
+        shaken, dag = _settle(problem, cache, _shaken(order, random), random)
         if dag.scores.sum() > best.scores.sum():
             order, best = shaken, dag
     return best
+
+
+def _shaken(order: Ints, random: np.random.Generator) -> Ints:
+    places = random.choice(len(order), min(len(order), 2 + int(math.sqrt(len(order)))), replace=False)
+    shaken = order.copy()
+    shaken[places] = order[random.permutation(places)]
+    return shaken
 
 
 def _settle(problem: Problem, cache: Families, order: Ints, random: np.random.Generator) -> tuple[Ints, Dag]:
@@ -97,7 +103,7 @@ def _settle(problem: Problem, cache: Families, order: Ints, random: np.random.Ge
     order = _lawful_order(problem, order).astype(np.int32)
     state = Ordering(
         order, np.argsort(order).astype(np.int32), problem.dag(), np.zeros((count, count), bool),
-        np.zeros(count, bool), np.zeros(width, np.int32), np.zeros(width, np.int32),
+        np.zeros(count + 1, np.int64), np.zeros(width, np.int32), np.zeros(width, np.int32),
     )  # fmt: skip
     # Only possible parents need to move, once everything else stands last.
     movable = np.flatnonzero(problem.rules.may_be_parent).astype(np.int32)
@@ -117,10 +123,15 @@ def _lawful_order(problem: Problem, order: Ints) -> Ints:
     order = order.copy()
     order[tiered] = order[tiered][np.argsort(rules.tier[order[tiered]], kind="stable")]
     order = order[np.argsort(rules.may_be_child[order] + 2 * ~rules.may_be_parent[order], kind="stable")]
-    if not len(problem.required):
+    return _topological(order, problem.constraints.required)
+
+
+def _topological(order: Ints, arrows: Ints) -> Ints:
+    """Return the order nearest to the given one in which these arrows point forward."""
+    if not len(arrows):
         return order
-    sorter = graphlib.TopologicalSorter[int]({place: () for place in range(len(order))})
-    for source, target in np.argsort(order)[problem.required].tolist():
+    sorter = graphlib.TopologicalSorter[int](dict.fromkeys(range(len(order)), ()))
+    for source, target in np.argsort(order)[arrows].tolist():
         sorter.add(target, source)
     sorter.prepare()
     ready: list[int] = []
@@ -135,7 +146,7 @@ def _lawful_order(problem: Problem, order: Ints) -> Ints:
 
 def hill_climb(problem: Problem, settings: Settings, restarts: int, random: np.random.Generator) -> Dag:
     cache = problem.cache(floor=-problem.unit if settings.tabu else 0.0)
-    return _with_restarts(partial(_climb_from, problem, cache, settings.tabu), problem, restarts, random)
+    return _with_restarts(partial(_climb_from, problem, cache, settings.tabu, random), problem, restarts, random)
 
 
 def sparse_candidate(problem: Problem, settings: Settings, restarts: int, random: np.random.Generator) -> Dag:
@@ -147,8 +158,8 @@ def sparse_candidate(problem: Problem, settings: Settings, restarts: int, random
         candidates = np.zeros((problem.count, width), np.int32)
         stale, score = np.arange(problem.count), -math.inf
         while True:
-            problem.rank_candidates(dag, stale, -problem.unit, candidates)
-            climbed = _climb_from(problem, problem.cache(-problem.unit, candidates), settings.tabu, dag)
+            problem.rank_candidates(dag, stale, -math.inf, candidates)
+            climbed = _climb_from(problem, problem.cache(-problem.unit, candidates), settings.tabu, random, dag)
             if climbed.scores.sum() <= score + IMPROVEMENT:
                 return climbed
             stale = np.flatnonzero((climbed.sizes != dag.sizes) | (climbed.parents != dag.parents).any(axis=1))
@@ -158,27 +169,35 @@ def sparse_candidate(problem: Problem, settings: Settings, restarts: int, random
 
 
 def _with_restarts(improve: Callable[[Dag], Dag], problem: Problem, restarts: int, random: np.random.Generator) -> Dag:
-    """Each restart takes the best network so far, frees a few of its variables from their edges, and climbs."""
     best = improve(problem.dag())
     for _ in range(restarts):
-        source, target = arrows_of(best)
-        freed = np.zeros(problem.count, bool)
-        freed[random.choice(problem.count, 1 + int(math.sqrt(problem.count)))] = True
-        fixed = np.isin(source * problem.count + target, problem.required @ [problem.count, 1])
-        kept = fixed | ~(freed[source] | freed[target])
-        dag = improve(problem.dag(source[kept], target[kept]))
+        dag = improve(_shaken_dag(problem, best, random))
         if dag.scores.sum() > best.scores.sum():
             best = dag
     return best
 
 
-def _climb_from(problem: Problem, cache: Families, tabu: int, start: Dag) -> Dag:
+def _shaken_dag(problem: Problem, dag: Dag, random: np.random.Generator) -> Dag:
+    """Move a few variables to other places in the network's order, and turn their arrows to match."""
+    source, target = arrows_of(dag)
+    order = _topological(random.permutation(problem.count), np.column_stack([source, target]))
+    place = np.argsort(_lawful_order(problem, _shaken(order, random)))
+    turned = place[source] > place[target]
+    source, target = np.where(turned, target, source), np.where(turned, source, target)
+    crowded = np.bincount(target, minlength=problem.count) > problem.rules.max_parents
+    kept = ~turned | (problem.constraints.allows(source, target) & ~crowded[target])
+    return problem.dag(source[kept], target[kept])
+
+
+def _climb_from(problem: Problem, cache: Families, tabu: int, random: np.random.Generator, start: Dag) -> Dag:
     count = problem.count
+    memory = min(tabu, count - 1)  # a longer list would bar every move of a small network
     state = Climber(
-        Dag(*(part.copy() for part in start)), empty_dag(count, problem.rules.max_parents), new_ancestry(count),
-        np.zeros(start.parents.shape), np.zeros(count), np.zeros(count), np.zeros((tabu, 2), np.int64),
+        copy.deepcopy(start), empty_dag(count, problem.rules.max_parents), new_ancestry(count),
+        np.zeros(start.parents.shape), np.zeros(count), np.zeros(count), np.zeros((memory, 3), np.int64),
+        random.permutation(count),
     )  # fmt: skip
-    climb(problem.model, problem.rules, cache, state)
+    climb(problem.model, problem.rules, cache, state, tabu)
     return state.best
 
 

@@ -36,12 +36,11 @@ class Settings(Options):
 
     method: str = option("order", "choice", SEARCH, "The learner", choices=METHODS)
     score: str | None = option(
-        None, "choice", SEARCH, "The score. Default: bic for measurements, bdeu for levels",
+        None, "choice", SEARCH, "The score. Default: bic for measurements; for levels bdeu, or bic if many variables "
+        "hardly ever leave one level",
         choices=("bic", "bge", "bdeu"))
     penalty: float = option(1.0, "number", SEARCH, "A multiplier on BIC's penalty", low=0, high=1e6)
-    ess: float | None = option(
-        None, "number", SEARCH, "BDeu's equivalent sample size. Default: 1 with the uniform prior, else 5",
-        low=1e-6, high=1e6)
+    ess: float = option(1.0, "number", SEARCH, "BDeu's equivalent sample size", low=1e-6, high=1e6)
     structure_prior: str = option(
         "sparse", "choice", SEARCH, "sparse allows for the number of variables; uniform is the textbook's",
         choices=("sparse", "uniform"))

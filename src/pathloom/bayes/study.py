@@ -1,6 +1,7 @@
 """What the engine is given, and what its learners see."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -48,6 +49,16 @@ class Prepared:
     def sample_count(self) -> int:
         return self.values.shape[1]
 
+    @cached_property
+    def lopsided(self) -> bool:
+        """Whether many discrete variables hardly ever leave one level, where BDeu rewards any coincidence."""
+        if self.arities is None:
+            return False
+        commonest = np.max(
+            [np.count_nonzero(self.values == level, axis=1) for level in range(self.arities.max())], axis=0
+        )
+        return int(np.sum((self.sample_count - commonest < 8) & (self.arities > 1))) > 50
+
     def observed_share(self) -> Floats:
         return 1 - np.bincount(self.gaps // self.sample_count, minlength=self.column_count) / self.sample_count
 
@@ -58,6 +69,6 @@ class Prepared:
         values.flat[self.gaps] = self.draws[index % len(self.draws)]
         return values
 
-    def pooled(self) -> Floats | Ints:
+    def pooled(self) -> np.ndarray:
         """All imputations side by side, whose correlations are the average over imputations."""
         return np.hstack([self.imputed(index) for index in range(len(self.draws))]) if len(self.gaps) else self.values

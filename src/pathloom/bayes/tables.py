@@ -11,10 +11,12 @@ from pathloom.bayes import features, models
 from pathloom.bayes.analysis import Analysis
 from pathloom.bayes.kernels.gaussian import partial_correlations
 from pathloom.bayes.pattern import ARROW, Pattern, places_within
+from pathloom.bayes.shrinkage import regulator_weights, shrunken_partials
 from pathloom.core.arrays import Floats, Ints
 from pathloom.core.network import KINDS
 
 MOST_ORDER_ROWS = 500_000
+VOTE_WEIGHT = 0.2  # of the confidence in a regulator pair's score
 MOST_GIVEN = 30  # variables that a partial correlation is conditioned on
 
 
@@ -26,6 +28,11 @@ class Tables:
     @cached_property
     def _names(self) -> np.ndarray:
         return np.array(self.analysis.data.names, object)
+
+    @cached_property
+    def _text(self) -> Any:
+        """The names in pandas' own form, so that each column need not convert them again."""
+        return pd.Index(self._names).array
 
     @cached_property
     def _alphabetical(self) -> Ints:
@@ -52,7 +59,17 @@ class Tables:
         data, order = self.analysis.data, np.argsort(self._names)
         degree = np.bincount(np.r_[self.network.source, self.network.target], minlength=len(order))
         missing = 1 - data.observed_share()[self._columns]
-        return pd.DataFrame({"name": self._names[order], "degree": degree[order], "missing": missing[order].round(6)})
+        return pd.DataFrame(
+            {"name": self._text.take(order), "degree": degree[order], "missing": missing[order].round(6)}, copy=False
+        )
+
+    @cached_property
+    def _tie_breaks(self) -> Floats:
+        """For each pair with votes. Many share a confidence of 1, and the more direct links should lead."""
+        votes, data = self.analysis.votes, self.analysis.data
+        if not self.analysis.settings.resamples:
+            return self.correlation(votes.low, votes.high)
+        return shrunken_partials(models.standardized(data.values), self._columns[votes.low], self._columns[votes.high])
 
     @cached_property
     def _edges(self) -> Pattern:
@@ -62,7 +79,8 @@ class Tables:
         lean = votes.direction(source, target) - votes.direction(target, source)
         flip = (heads != ARROW) & np.where(lean == 0, self._alphabetical[source] > self._alphabetical[target], lean < 0)
         source, target = np.where(flip, target, source), np.where(flip, source, target)
-        order = self._ranking(source, target, votes.confidence[votes.find(source, target)])
+        pair = votes.find(source, target)
+        order = self._ranking(source, target, votes.confidence[pair], self._tie_breaks[pair])
         return Pattern(source[order], target[order], heads[order])
 
     def edges(self) -> pd.DataFrame:
@@ -79,14 +97,30 @@ class Tables:
 
     def pairs(self) -> pd.DataFrame:
         if not self.analysis.settings.resamples:
-            source, target, _ = self._edges
-            return self._table(source, target, confidence=np.full(len(source), np.nan))
+            return self._table(*self._edges[:2], confidence=np.full(len(self._edges.source), np.nan))
         votes = self.analysis.votes
         lean = votes.upward - votes.downward
         flip = np.where(lean == 0, self._alphabetical[votes.low] > self._alphabetical[votes.high], lean < 0)
         source, target = np.where(flip, votes.high, votes.low), np.where(flip, votes.low, votes.high)
-        order = self._ranking(source, target, votes.confidence)
+        order = self._ranking(source, target, votes.confidence, self._tie_breaks)
         return self._table(source[order], target[order], confidence=votes.confidence[order].round(6))
+
+    def regulator_pairs(self, regulators: frozenset[str]) -> pd.DataFrame:
+        """Every regulator with every other variable, by a score that adds the confidence to a ridge weight."""
+        analysis, votes = self.analysis, self.analysis.votes
+        chosen = np.flatnonzero([name in regulators for name in self._names])
+        values = analysis.data.pooled() if analysis.cleaning.with_tails is None else analysis.cleaning.with_tails
+        weights = regulator_weights(models.standardized(values), self._columns[chosen])[:, self._columns]
+        row, held = np.full(analysis.count, -1), np.zeros((len(chosen) + 1, analysis.count))
+        row[chosen] = np.arange(len(chosen))
+        held[row[votes.low], votes.high] = held[row[votes.high], votes.low] = votes.confidence
+        place, target = np.nonzero(chosen[:, None] != np.arange(analysis.count))
+        source, confidence = chosen[place], held[place, target]
+        score = ((1 - VOTE_WEIGHT) * weights[place, target] + VOTE_WEIGHT * confidence).round(6)
+        order = np.lexsort((self._alphabetical[target], self._alphabetical[source], -score))
+        return self._table(
+            source[order], target[order], confidence=self._if_resampled(confidence[order]), score=score[order]
+        )
 
     def markov(self) -> pd.DataFrame:
         found = self.analysis.markov
@@ -128,13 +162,17 @@ class Tables:
         """The data as analysed, samples in rows."""
         data, samples = self.analysis.data, self.analysis.cleaning.study.table.samples
         values = self._observed()[self._columns]
-        for node in np.flatnonzero(np.bincount(data.owners) > 1):
+        for node in np.flatnonzero(np.bincount(data.owners) > 1).tolist():
             values[node] = self._level_of(node)
         order = np.argsort(self._names)
         ids = np.array(samples or [str(number + 1) for number in range(data.sample_count)], object)
-        return pd.DataFrame({
-            "sample": np.tile(ids, len(order)), "name": np.repeat(self._names[order], len(ids)), "value": values[order].ravel().round(4),
-        }).dropna(ignore_index=True)  # fmt: skip
+        return pd.DataFrame(
+            {
+                "sample": np.tile(ids, len(order)),
+                "name": np.repeat(self._names[order], len(ids)),
+                "value": values[order].ravel().round(4),
+            }
+        ).dropna(ignore_index=True)
 
     def _observed(self) -> Floats:
         values = self.analysis.data.values.astype(float)
@@ -189,12 +227,14 @@ class Tables:
         partial_correlations(models.gaussian_bic(self._matrix, 2, most + 1, 0), members, sizes + 2, partial)
         return np.where(np.isnan(result), np.nan, partial)
 
-    def _ranking(self, source: Ints, target: Ints, confidence: Floats) -> Ints:
-        strength = np.nan_to_num(np.abs(self.correlation(source, target))).round(9)
+    def _ranking(self, source: Ints, target: Ints, confidence: Floats, strength: Floats | None = None) -> Ints:
+        strength = np.fmax(np.abs(self.correlation(source, target) if strength is None else strength), 0).round(9)
         return np.lexsort((self._alphabetical[target], self._alphabetical[source], -strength, -confidence))
 
     def _if_resampled(self, shares: Floats) -> Floats:
         return shares.round(6) if self.analysis.settings.resamples else np.full(len(shares), np.nan)
 
     def _table(self, source: Ints, target: Ints, **columns: Any) -> pd.DataFrame:
-        return pd.DataFrame({"source": self._names[source], "target": self._names[target], **columns})
+        return pd.DataFrame(
+            {"source": self._text.take(source), "target": self._text.take(target), **columns}, copy=False
+        )

@@ -31,7 +31,8 @@ def learn(table: str, **keywords: Any) -> None:
         f", {(edges.confidence >= 0.9).sum():,} with confidence 0.9 or more" if edges.confidence.notna().any() else ""
     )
     say(
-        f"Found {counted(len(edges), 'edge')} among {len(network.nodes):,} variables: {(edges.kind == 'directed').sum():,} with a direction{sure}."
+        f"Found {counted(len(edges), 'edge')} among {len(network.nodes):,} variables: "
+        f"{(edges.kind == 'directed').sum():,} with a direction{sure}."
     )
     _point_to_report(output)
 
@@ -67,6 +68,7 @@ def demo(**keywords: Any) -> None:
     say("Simulating 94 tomato cultivars. The first run also compiles the learners, which takes under a minute.")
     found = pathloom.demo(**keywords).measures
     study, network = (shlex.quote(str(folder / part)) for part in ("study", "network"))
+    inputs = f"{study}/simulated_volatiles.tsv --samples {study}/simulated_samples.tsv"
     print(f"""
 From simulated data, Pathloom found {found["true_positives"]:.0f} of the pathway's {found["reference_edges"]:.0f} steps, \
 and {counted(int(found["false_positives"]), "edge")} that it does not have.
@@ -77,7 +79,7 @@ Open these in a browser:
 
 Then try:
   pathloom export {network} network.pdf
-  pathloom learn {study}/simulated_volatiles.tsv --samples {study}/simulated_samples.tsv --method pc -o pc-network
+  pathloom learn {inputs} --method pc -o pc-network
   pathloom compare pc-network {study}/pathway.tsv
   pathloom learn YOUR_TABLE.xlsx -o my-network""")
 
@@ -90,15 +92,22 @@ NETWORK = "A result folder, or an edge list with the columns source and target"
 COMMANDS = {
     "demo": Command("Run a simulated example from start to finish", demo, options.DemoOptions, {}),
     "learn": Command(
-        "Learn a network from a table of metabolite or gene levels", learn, options.LearnOptions,
+        "Learn a network from a table of metabolite or gene levels",
+        learn,
+        options.LearnOptions,
         {"table": "A CSV, TSV or xlsx file, gzipped or not, with samples in rows or columns"},
     ),
     "compare": Command(
-        "Score a network against a reference", compare, options.CompareOptions, {"result": NETWORK, "reference": NETWORK}
+        "Score a network against a reference",
+        compare,
+        options.CompareOptions,
+        {"result": NETWORK, "reference": NETWORK},
     ),
     "export": Command(
-        "Write a network as a figure, or for another program", export, options.ExportOptions,
-        {"result": NETWORK, "file": f"The file to write, ending in one of: {', '.join(options.EXPORT_FORMATS)}"},
+        "Write a network as a figure, or for another program",
+        export,
+        options.ExportOptions,
+        {"result": NETWORK, "file": f"The file to write: {', '.join(options.EXPORT_FORMATS)}"},
     ),
     "simulate": Command("Make seeded data with a known network", simulate, options.SimulateOptions, {}),
-}  # fmt: skip
+}

@@ -8,10 +8,15 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.extending import overload, register_jitable
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Numba compiles a helper again for each integer width and each constant that it is called with. These prevent that.
+int64: Callable[[Any], int] = cast(Any, np.int64)
+boolean: Callable[[Any], bool] = cast(Any, np.bool_)
 
 # Kernels work in arrays that their callers own, so reference counting (`_nrt`) would only cost time.
 # No fastmath: kernels use infinities, and a result must not depend on the processor.

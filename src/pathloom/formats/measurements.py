@@ -6,16 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from pathloom.core.arrays import Flags, Floats
+from pathloom.core.arrays import Floats
 from pathloom.core.errors import InputError, counted, listed
 from pathloom.core.measurements import Measurements
 from pathloom.core.names import distinct, fold
 from pathloom.core.notes import Notes
-from pathloom.formats.numbers import Numbers, parse_numbers
+from pathloom.formats.numbers import Numbers, number, parse_numbers
 from pathloom.formats.orientation import SAMPLE_CORNER, VARIABLE_CORNER, samples_are_columns
-from pathloom.formats.table import Table, cell_text, header_key, read_table
+from pathloom.formats.table import Table, header_key, read_table
 
 ID_HEADER = re.compile(r"|ids?|names?|index|idx|no|row(names?|id)?|unnamed0")
 NOT_A_SAMPLE = re.compile(
@@ -38,10 +37,6 @@ class Layout:
 
 
 def read_measurements(source: Any, layout: Layout, notes: Notes) -> Measurements:
-    if isinstance(source, np.ndarray) and source.ndim == 2:
-        source = pd.DataFrame(source)
-    if isinstance(source, pd.DataFrame):
-        return _from_frame(source, layout, notes)
     table = read_table(source, "table", layout.sheet)
     if not len(table.cells):
         raise InputError(f"{table.name}: has a header but no rows.")
@@ -54,34 +49,25 @@ def read_measurements(source: Any, layout: Layout, notes: Notes) -> Measurements
         flipped = samples_are_columns(
             table.header[0], ids, table.header[1:], numbers.values[:, 1:], layout.samples, layout.variables, notes
         )
-    parts = [part[:, first:] for part in (table.cells, numbers.values, numbers.below_limit, numbers.text)]
-    lines = np.broadcast_to(np.array(table.lines)[:, None], parts[0].shape)
+    numbers = numbers.columns(slice(first, None))
     if flipped and ids is not None:
         notes.say("The samples are in the columns.")
-        return _from_cells(table.name, ids, table.header[1:], *parts, lines, notes)
-    return _from_cells(table.name, table.header[first:], ids, *(part.T for part in parts), lines.T, notes)
+        return from_cells(table.name, ids, table.header[1:], numbers, notes)
+    return from_cells(table.name, table.header[first:], ids, numbers.turned(), notes)
 
 
 def read_sample_sheet(table: Table, key: int, decimal: str | None) -> Measurements:
     """Return every column as a variable, with column `key` as the sample ids too."""
-    numbers = parse_numbers(table, decimal)
-    lines = np.broadcast_to(np.array(table.lines), table.cells.T.shape)
-    parts = table.cells.T, numbers.values.T.copy(), numbers.below_limit.T, numbers.text.T
-    sheet = _with_labels(table.name, distinct(table.header), *parts, lines)
+    sheet = _with_labels(table.name, distinct(table.header), parse_numbers(table, decimal).turned())
     return replace(sheet, samples=table.cells[:, key].tolist())
 
 
 def _refuse_missing_header(table: Table, numbers: Numbers, layout: Layout) -> None:
-    header = parse_numbers(replace(table, cells=np.array([table.header[1:]], object)), layout.decimal or "point").values
-    body = np.abs(numbers.values[:, 1:])
-    # Numbers can be names (masses, times), but then they rise or lie outside the range of the values.
-    measured = np.mean(header % 1 > 0) > 0.5 and not np.all(np.diff(header) > 0) if header.size else False
-    if (
-        measured
-        and layout.samples_in is None
-        and np.mean(np.abs(header) <= np.fmax.reduce(body, axis=0)) > 0.7
-        and np.mean(np.abs(header) >= np.fmin.reduce(body, axis=0)) > 0.7
-    ):
+    """Numbers can be names (masses, times), but then they rise, or are unlike the values below them."""
+    header, body = np.abs([number(name) for name in table.header[1:]]), np.abs(numbers.values[:, 1:])
+    if layout.samples_in or not header.size or np.mean(header % 1 > 0) <= 0.5 or np.all(np.diff(header) > 0):
+        return
+    if np.mean((np.fmin.reduce(body) <= header) & (header <= np.fmax.reduce(body))) > 0.6:
         raise InputError(
             f"{table.name}: the first row holds numbers ({listed(table.header[1:], 3)}), not names. Add a header "
             "row; if those are the names, set --samples-in."
@@ -100,18 +86,11 @@ def _first_column_is_ids(table: Table, numbers: Numbers, samples: Collection[str
     return whole and (key.endswith("id") or bool(np.all(np.diff(numbers.values[:, 0]) == 1)))
 
 
-def _from_cells(
-    source: str,
-    names: list[str],
-    samples: list[str] | None,
-    cells: np.ndarray,
-    values: Floats,
-    below: Flags,
-    text: Flags,
-    lines: np.ndarray,
-    notes: Notes,
+def from_cells(
+    source: str, names: list[str], samples: list[str] | None, numbers: Numbers, notes: Notes
 ) -> Measurements:
-    """All arrays are (variables, samples)."""
+    """`numbers` has the variables in its rows."""
+    values, below, text = numbers.values, numbers.below_limit, numbers.text
     numeric = (~np.isnan(values)).sum(axis=1) > text.sum(axis=1)
     # Units, descriptions and totals stand where samples do, but are none.
     aside = text[numeric].sum(axis=0) > (~np.isnan(values[numeric]) | below[numeric]).sum(axis=0)
@@ -120,34 +99,30 @@ def _from_cells(
         aside |= [bool(NOT_A_SAMPLE.fullmatch(header_key(sample))) for sample in samples]
     if aside.any():
         shown = [
-            samples[index] if samples and samples[index] else f"line {lines[0, index]}"
+            samples[index] if samples and samples[index] else f"line {numbers.lines[0, index]}"
             for index in np.flatnonzero(aside)
         ]
         notes.warn(f"Set aside {counted(len(shown), 'row or column')} of annotations or totals.", private=listed(shown))
-    names = _distinct_names(names, notes)
-    cells, values, below, text, lines = (part[:, ~aside] for part in (cells, values, below, text, lines))
-    table = _with_labels(source, names, cells, np.ascontiguousarray(values), below, text, lines)
+    table = _with_labels(source, distinct_names(names, notes), numbers.columns(~aside))
     return replace(table, samples=samples and [sample for sample, gone in zip(samples, aside, strict=True) if not gone])
 
 
-def _with_labels(
-    source: str, names: list[str], cells: np.ndarray, values: Floats, below: Flags, text: Flags, lines: np.ndarray
-) -> Measurements:
+def _with_labels(source: str, names: list[str], numbers: Numbers) -> Measurements:
     """Turn the variables that hold text into codes."""
+    values, below, text, cells = numbers.values.copy(), numbers.below_limit.copy(), numbers.text, numbers.cells
     levels, doubts = {}, {}
-    below = below.copy()
     for row in np.flatnonzero(text.any(axis=1)):
         if text[row].sum() < (~np.isnan(values[row])).sum():
             first = int(text[row].argmax())
             doubts[names[row]] = (
-                f"{source}, line {lines[row, first]}: '{cells[row, first]}' in '{names[row]}' is not a number."
+                f"{source}, line {numbers.lines[row, first]}: '{cells[row, first]}' in '{names[row]}' is not a number."
             )
-        values[row], levels[names[row]] = _coded(cells[row].tolist())
+        values[row], levels[names[row]] = coded(cells[row].tolist())
         below[row] = False
     return Measurements(names, values, None, below if below.any() else None, levels, doubts)
 
 
-def _coded(labels: Sequence[str]) -> tuple[Floats, list[str]]:
+def coded(labels: Sequence[str]) -> tuple[Floats, list[str]]:
     """Number labels alphabetically, ignoring letter case unless the labels are as short as alleles."""
     spellings = sorted(set(labels))
     key = fold if any(len(label) > 2 for label in spellings) else str
@@ -157,92 +132,9 @@ def _coded(labels: Sequence[str]) -> tuple[Floats, list[str]]:
     return np.array([by_spelling[label] for label in labels]), [levels[folded] for folded in codes]
 
 
-def _distinct_names(names: list[str], notes: Notes) -> list[str]:
+def distinct_names(names: list[str], notes: Notes) -> list[str]:
     typed = [name or "unnamed" for name in names]
     unique = distinct(typed)
     if repeated := sorted({old for old, new in zip(typed, unique, strict=True) if old != new}):
         notes.warn(f"Numbered the variables that share a name: {listed(repeated)}.")
     return unique
-
-
-def _from_frame(frame: pd.DataFrame, layout: Layout, notes: Notes) -> Measurements:
-    """A DataFrame has its samples in rows, unless its names say otherwise."""
-    if frame.empty:
-        raise InputError("table: the DataFrame is empty.")
-    plain_index = frame.index.name is None and frame.index.dtype.kind in "iu"
-    if plain_index and frame.shape[1] > 1:
-        first, key = frame.iloc[:, 0], header_key(str(frame.columns[0]))
-        named = SAMPLE_CORNER.fullmatch(key) or VARIABLE_CORNER.fullmatch(key) or (key and ID_HEADER.fullmatch(key))
-        if (named or first.dtype.kind == "O") and first.iloc[:500].nunique() > 0.5 * min(len(first), 500):
-            frame, plain_index = frame.set_index(first).iloc[:, 1:], False
-    names = [cell_text(name) for name in frame.columns.tolist()]
-    ids = (
-        None
-        if plain_index and not layout.samples and layout.samples_in != "columns"
-        else [cell_text(label) for label in frame.index.tolist()]
-    )
-    flipped = layout.samples_in == "columns"
-    if layout.samples_in is None and ids and not plain_index:
-        flipped = samples_are_columns(
-            str(frame.index.name or ""), ids, names, None, layout.samples, layout.variables, notes
-        )
-    if flipped:
-        notes.say("The samples are in the columns.")
-    if all(dtype.kind in "fiu" for dtype in frame.dtypes.tolist()):
-        values = (
-            frame.to_numpy(float, na_value=np.nan)
-            if frame.dtypes.map(lambda dtype: not isinstance(dtype, np.dtype)).any()
-            else frame.to_numpy(float)
-        )
-        table = Measurements(names, np.ascontiguousarray(values if flipped else values.T))
-    elif flipped:
-        return _from_text_frame(frame, names, ids or [], layout, notes)
-    else:
-        table = _mixed_columns(frame, _distinct_names(names, notes), layout)
-        names = table.names
-    names, ids = (ids or [], names) if flipped else (names, ids)
-    table = replace(table, names=_distinct_names(names, notes), samples=ids)
-    if np.isinf(table.values).any():
-        row, column = np.argwhere(np.isinf(table.values))[0]
-        raise InputError(
-            f"table: '{table.names[row]}' is infinite in sample {column + 1}. Make it blank, or pass the values before the log."
-        )
-    return table
-
-
-def _from_text_frame(
-    frame: pd.DataFrame, samples: list[str], names: list[str], layout: Layout, notes: Notes
-) -> Measurements:
-    table = read_table(frame.reset_index(drop=True), "table")
-    numbers = parse_numbers(table, layout.decimal)
-    lines = np.broadcast_to(np.array(table.lines)[:, None], table.cells.shape)
-    return _from_cells(
-        "table", names, samples, table.cells, numbers.values, numbers.below_limit, numbers.text, lines, notes
-    )
-
-
-def _mixed_columns(frame: pd.DataFrame, names: list[str], layout: Layout) -> Measurements:
-    values, levels, doubts = np.empty(frame.shape[::-1]), {}, {}
-    below = np.zeros(values.shape, bool)
-    for row, (name, (_, column)) in enumerate(zip(names, frame.items(), strict=True)):
-        if column.dtype.kind in "fiu":
-            values[row] = column.to_numpy(float, na_value=np.nan)
-            continue
-        categorical = isinstance(column.dtype, pd.CategoricalDtype)
-        codes, labels = (column.array.codes, column.array.categories) if categorical else pd.factorize(column)
-        cells = [cell_text(label) for label in labels.tolist()]
-        meanings, found = _coded(cells)
-        if not categorical:
-            numbers = parse_numbers(
-                Table("table", [name], np.array(cells, object)[:, None], [0] * len(cells)), layout.decimal
-            )
-            text, counts = numbers.text[:, 0], np.bincount(codes[codes >= 0], minlength=len(cells))
-            if not text.any():
-                meanings, found = numbers.values[:, 0], []
-                below[row] = np.append(numbers.below_limit[:, 0], False)[codes]
-            elif counts[text].sum() < counts[~np.isnan(numbers.values[:, 0])].sum():
-                doubts[name] = f"table: '{cells[text.argmax()]}' in '{name}' is not a number."
-        np.take(np.append(meanings, np.nan), codes, out=values[row], mode="wrap")  # code -1 is missing
-        if found:
-            levels[name] = found
-    return Measurements(names, values, None, below if below.any() else None, levels, doubts)

@@ -26,6 +26,14 @@ class Numbers:
     values: Floats
     below_limit: Flags
     text: Flags
+    cells: np.ndarray
+    lines: np.ndarray
+
+    def turned(self) -> "Numbers":
+        return Numbers(*(part.T for part in vars(self).values()))
+
+    def columns(self, chosen: slice | Flags) -> "Numbers":
+        return Numbers(*(part[:, chosen] for part in vars(self).values()))
 
 
 def parse_numbers(table: Table, decimal: str | None = None) -> Numbers:
@@ -46,7 +54,7 @@ def parse_numbers(table: Table, decimal: str | None = None) -> Numbers:
         for row in np.flatnonzero(np.isnan(values[:, column])):
             below[row, column] = bool(BELOW_LIMIT.fullmatch(cells[row, column]))
             text[row, column] = not below[row, column] and not MISSING.fullmatch(cells[row, column])
-    return Numbers(values, below, text)
+    return Numbers(values, below, text, table.cells, np.broadcast_to(np.array(table.lines)[:, None], cells.shape))
 
 
 def number(cell: str, comma: bool = False) -> float:

@@ -41,9 +41,10 @@ def samples_are_columns(
         )
         if lean:
             return lean > 0
-    lean = _name_clue(columns) - _name_clue(rows)
-    if abs(lean) >= 0.3:
-        return lean > 0
+    # A DataFrame comes without values: it has its samples in rows unless its rows say otherwise.
+    clue = (0 if values is None else _name_clue(columns)) - _name_clue(rows)
+    if abs(clue) >= 0.3:
+        return clue > 0
     if VARIABLE_CORNER.fullmatch(header_key(corner)):
         return True
     if values is not None and (contrast := _contrast(values)):
@@ -70,7 +71,7 @@ def _name_clue(names: Sequence[str]) -> float:
 def _contrast(values: Floats) -> int:
     """Variables differ in abundance far more than samples do. Return 1 if rows do, -1 if columns do, else 0."""
     usable = values > 0
-    if (values < 0).any() or usable.mean() < 0.3 or min(values.shape) < 3:
+    if min(values.shape) < 3 or (values < 0).any() or usable.mean() < 0.3:
         return 0
     logs = np.ma.log(np.ma.masked_array(np.nan_to_num(values), ~usable))
     by_row, by_column = logs.mean(axis=1).var(), logs.mean(axis=0).var()

@@ -6,7 +6,6 @@ import shutil
 import uuid
 from collections.abc import Mapping
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -108,8 +107,8 @@ def read_result(folder: PathName) -> tuple[Run, LazyTables]:
 
 
 def _read_table(path: Path, types: dict[str, Any]) -> pd.DataFrame:
-    read = partial(pd.read_csv, sep="\t", keep_default_na=False, na_values=[""], float_precision="round_trip")
-    table = read(path, dtype={guarded(column): kind for column, kind in types.items()}).rename(columns=unguarded)
+    dtypes = {guarded(column): kind for column, kind in types.items()}
+    table = pd.read_csv(path, sep="\t", keep_default_na=False, na_values=[""], dtype=dtypes).rename(columns=unguarded)
     for column, kind in types.items():
         if kind == "str" and any(text.startswith("'") for text in table[column].dropna().unique()):
             table[column] = table[column].map(unguarded, na_action="ignore")

@@ -91,7 +91,10 @@ def _workbook_rows(content: bytes, name: str, sheet: str | None) -> Rows:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         chosen = book.sheet_names if sheet is None else [NameIndex(book.sheet_names).require(sheet, f"{name}, sheet")]
-        sheets = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in chosen}
+        sheets = {
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
+            for title in chosen
+        }
     except CalamineError as error:
         raise InputError(f"{name}: cannot be read as a workbook ({error}). Save it again as xlsx or CSV.") from None
     numbers = {

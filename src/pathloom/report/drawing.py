@@ -28,6 +28,7 @@ STATUS_STYLES = {
     "extra": ("#cc79a7", "dotted"),
     "missing": ("#8a949c", "dashed"),
 }
+CLUSTER = 6
 FONT = 15
 ASPECT = 1.9
 ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\\": "\\\\"})
@@ -35,17 +36,32 @@ _graphviz = threading.Lock()  # it is not thread-safe
 
 
 def strongest_part(network: Network, most_nodes: int, most_edges: int) -> Network:
-    """Return the network itself if it fits, else its first edges, which are its best. Rows keep their labels."""
+    """Return the network itself if it fits, else its best edges, which come first. Rows keep their labels."""
     if len(network.nodes) <= most_nodes and len(network.edges) <= most_edges:
         return network
     names: set[str] = set()
-    rows = []
-    for row, source, target in network.edges[["source", "target"]].head(20 * most_edges).itertuples():
+    rows: list[int] = []
+    for row, source, target in _clusters_first(network.edges.head(20 * most_edges), most_nodes):
         if len(rows) < most_edges and len(names | {source, target}) <= most_nodes:
             names |= {source, target}
             rows.append(row)
     nodes = network.nodes[network.nodes["name"].isin(names)] if names else network.nodes.head(most_nodes)
-    return Network(nodes, network.edges.loc[rows], network.pairs)
+    return Network(nodes, network.edges.loc[sorted(rows)], network.pairs)
+
+
+def _clusters_first(edges: pd.DataFrame, most_nodes: int) -> list[tuple[int, str, str]]:
+    """Prefer the first edges to form clusters: the very best of a large network are scattered pairs."""
+    links = list(edges[["source", "target"]].itertuples())
+    cluster: dict[str, set[str]] = {}
+    clustered: set[str] = set()
+    for _, source, target in links:
+        if len(clustered) >= most_nodes:
+            break
+        smaller, larger = sorted((cluster.setdefault(name, {name}) for name in (source, target)), key=len)
+        larger |= smaller
+        cluster |= dict.fromkeys(smaller, larger)
+        clustered |= larger if len(larger) >= CLUSTER else set()
+    return sorted(links, key=lambda link: not clustered.issuperset(link[1:]))
 
 
 def dot_source(network: Network) -> bytes:
@@ -149,7 +165,7 @@ def _edge_style(edge: dict[str, Any]) -> dict[str, Any]:
         "dir": {DIRECTED: "forward", CONFLICT: "both"}.get(edge["kind"], "none"),
         "color": colour,
         "style": line,
-        "penwidth": 2.0 if "status" in edge else round(1 + 4 * max(edge.get("confidence", 0.7) - 0.5, 0), 2),
+        "penwidth": 2.6 if "status" in edge else round(1 + 4 * max(edge.get("confidence", 0.7) - 0.5, 0), 2),
     }
 
 

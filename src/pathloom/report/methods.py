@@ -5,13 +5,34 @@ from typing import Any
 from pathloom.core.run import Run
 
 REFERENCES = {
-    "Andrews et al. 2023": "Andrews B, Ramsey J, Sanchez-Romero R, Camchong J, Kummerfeld E (2023). Fast scalable and accurate discovery of DAGs using the best order score search and grow-shrink trees. NeurIPS 36.",
-    "Colombo and Maathuis 2014": "Colombo D, Maathuis MH (2014). Order-independent constraint-based causal structure learning. Journal of Machine Learning Research 15.",
-    "Friedman et al. 1999": "Friedman N, Nachman I, Pe'er D (1999). Learning Bayesian network structure from massive datasets: the Sparse Candidate algorithm. UAI 15.",
-    "Friedman et al. 2000": "Friedman N, Linial M, Nachman I, Pe'er D (2000). Using Bayesian networks to analyze expression data. Journal of Computational Biology 7:601-620.",
-    "Gavai et al. 2009": "Gavai AK et al. (2009). Constraint-based probabilistic learning of metabolic pathways from tomato volatiles. Metabolomics 5:419-428.",
-    "Heckerman et al. 1995": "Heckerman D, Geiger D, Chickering DM (1995). Learning Bayesian networks: the combination of knowledge and statistical data. Machine Learning 20:197-243.",
-    "Kuipers et al. 2014": "Kuipers J, Moffa G, Heckerman D (2014). Addendum on the scoring of Gaussian directed acyclic graphical models. Annals of Statistics 42:1689-1691.",
+    "Andrews et al. 2023": (
+        "Andrews B, Ramsey J, Sanchez-Romero R, Camchong J, Kummerfeld E (2023). Fast scalable and accurate "
+        "discovery of DAGs using the best order score search and grow-shrink trees. NeurIPS 36."
+    ),
+    "Colombo and Maathuis 2014": (
+        "Colombo D, Maathuis MH (2014). Order-independent constraint-based causal structure learning. Journal of "
+        "Machine Learning Research 15."
+    ),
+    "Friedman et al. 1999": (
+        "Friedman N, Nachman I, Pe'er D (1999). Learning Bayesian network structure from massive datasets: the "
+        "Sparse Candidate algorithm. UAI 15."
+    ),
+    "Friedman et al. 2000": (
+        "Friedman N, Linial M, Nachman I, Pe'er D (2000). Using Bayesian networks to analyze expression data. "
+        "Journal of Computational Biology 7:601-620."
+    ),
+    "Gavai et al. 2009": (
+        "Gavai AK et al. (2009). Constraint-based probabilistic learning of metabolic pathways from tomato "
+        "volatiles. Metabolomics 5:419-428."
+    ),
+    "Heckerman et al. 1995": (
+        "Heckerman D, Geiger D, Chickering DM (1995). Learning Bayesian networks: the combination of knowledge and "
+        "statistical data. Machine Learning 20:197-243."
+    ),
+    "Kuipers et al. 2014": (
+        "Kuipers J, Moffa G, Heckerman D (2014). Addendum on the scoring of Gaussian directed acyclic graphical "
+        "models. Annals of Statistics 42:1689-1691."
+    ),
     "Meek 1995": "Meek C (1995). Causal inference and causal explanation with background knowledge. UAI 11.",
     "Schwarz 1978": "Schwarz G (1978). Estimating the dimension of a model. Annals of Statistics 6:461-464.",
 }
@@ -48,7 +69,10 @@ def describe(run: Run) -> tuple[str, list[str]]:
 def _search(options: dict[str, Any], facts: dict[str, Any]) -> str:
     if options["method"] == "pc":
         test = "the G² test" if facts["discrete"] else "Fisher's z test"
-        return f"The structure came from PC-stable with the majority rule (Colombo and Maathuis 2014), using {test} at α = {facts['alpha']:.2g}."
+        return (
+            f"The structure came from PC-stable with the majority rule (Colombo and Maathuis 2014), using {test} at α "
+            f"= {facts['alpha']:.2g}."
+        )
     details = [SCORES[facts["score"]]]
     if facts["score"] == "bic" and options["penalty"] != 1:
         details.append(f"its penalty multiplied by {options['penalty']:g}")
@@ -75,7 +99,8 @@ def _confidence(options: dict[str, Any], facts: dict[str, Any]) -> str:
         else f"subsamples of 80% of the {unit}"
     )
     return (
-        f"The search was run on {options['resamples']:,} {drawn} (seed {options['seed']}). An edge's confidence is the share "
+        f"The search was run on {options['resamples']:,} {drawn} (seed {options['seed']}). An edge's confidence "
+        "is the share "
         "of these networks that hold it, and the final network keeps the edges found in at least half."
     )
 

@@ -74,7 +74,7 @@ def impute_levels(
             keys = np.cumprod(np.r_[1, arities[chosen]])[:-1] @ codes[chosen]
             donors = np.flatnonzero(~missing[row])
             donors = donors[np.argsort(keys[donors], kind="stable")]
-            low, high = (np.searchsorted(keys[donors], keys[missing[row]], side) for side in ("left", "right"))  # type: ignore[call-overload]
+            low, high = (np.searchsorted(keys[donors], keys[missing[row]], side) for side in ("left", "right"))
             low, high = np.where(low < high, low, 0), np.where(low < high, high, len(donors))
             codes[row, missing[row]] = codes[row, donors[random.integers(low, high)]]
         if round_ >= WARM_UP:
@@ -86,7 +86,7 @@ def _blankets(model: Model, rows: Ints, share: Floats, samples: float, most: int
     """Choose more freely than the learners do: a link that imputation omits is weakened before they see it."""
     cost, unit = 0.2 * math.log(len(share)), math.log(samples) / 2
     free = Constraints.none(len(share))
-    problem = Problem(model, free.rules(cost, share**-0.25, unit, most), free.required, unit)
+    problem = Problem(model, free.rules(cost, share**-0.25, unit, most), free, unit)
     dag = problem.dag()
     select_predictors(model, problem.rules, problem.cache(), dag, rows, np.zeros(len(share), np.int32))
     return [dag.parents[row, : dag.sizes[row]] for row in rows]

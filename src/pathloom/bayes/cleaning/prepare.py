@@ -25,9 +25,11 @@ class Cleaning:
     settings: Settings
     notes: Notes
     protected: frozenset[str] = frozenset()  # variables that the prior names, which no module may absorb
+    keep_tails: bool = False  # a regulator shows its targets in a few extreme samples, which ranks would flatten
     set_aside: dict[str, str] = field(default_factory=dict)
     members: dict[str, list[str]] = field(default_factory=dict)
     steps: list[str] = field(default_factory=list)  # phrases for the methods paragraph
+    with_tails: Floats | None = None  # the data before extreme values were drawn in
     spent: int = 0  # degrees of freedom
 
     def run(self) -> Prepared:
@@ -83,16 +85,17 @@ class Cleaning:
     def _scaled(self, names: list[str], as_log2: bool) -> Scaled:
         """Normalise and transform."""
         table, method = self.study.table.select(names), self.settings.transform
+        method = "tails" if method == "auto" and self.keep_tails and not as_log2 else method
         self._factors = self._sample_factors() if names else None
         self._logged = as_log2 and method != "log" and (method == "none" or discretize.looks_logged(table.values))
         values = table.values
-        if method == "none" and self._factors is None and not np.isnan(values).any() or not names:
+        if (method == "none" and self._factors is None and not np.isnan(values).any()) or not names:
             return Scaled(values, None)
         takes_log = method == "log" or (as_log2 and not self._logged)
         if takes_log and np.nanmin(values) < 0:
             name = names[int(np.argmax((values < 0).any(axis=1)))]
             raise InputError(f"transform: '{name}' has negative values, which have no log. Use 'auto' or 'rank'.")
-        censored = self._censored_cells(table, takes_log, keep_zeros=method == "none" or self._logged)
+        censored = self._censored_cells(table, takes_log, keep_zeros=method in ("none", "tails") or self._logged)
         values = np.where(censored, np.nan, values)
         limits = np.where(censored, np.nanmin(values, axis=1, keepdims=True), np.inf)
         if self._factors is not None:
@@ -109,6 +112,8 @@ class Cleaning:
                 {
                     "auto": "each variable was log-transformed or left as measured where that gave a normal shape, "
                     "and otherwise replaced by the normal scores of its ranks",
+                    "tails": "each variable was log-transformed or left as measured, whichever was nearer to normal, "
+                    "and limited to 3 standard deviations",
                     "log": "values were log-transformed",
                     "rank": "each variable was replaced by the normal scores of its ranks",
                 }[method]
@@ -217,7 +222,7 @@ class Cleaning:
             codes, arities = discretize.level_codes(self.study.table.select(labels).values, labels)
             indicators = []
             for node, (row, arity) in enumerate(zip(codes, arities, strict=True), len(names)):
-                for level in range(arity == 2, arity):  # one indicator says all about two levels
+                for level in range(int(arity == 2), arity):  # one indicator says all about two levels
                     indicators.append(np.where(row < 0, np.nan, row == level))
                     owners.append(node)
                     ordered.append(arity == 2)
@@ -226,6 +231,8 @@ class Cleaning:
             ceilings[: len(names)] = np.inf if data.ceilings is None else data.ceilings
             data = Scaled(values, ceilings if np.isnan(values).any() else None)
         data = self._adjusted(data)
+        if self.keep_tails and self.settings.transform == "auto":
+            self.with_tails, data = data.centred(), transform.drawn_in(data)
         efficiency, groups = self._sample_size(data.values[: len(names)])
         roots = np.array(owners) >= len(names)
         prepared = Prepared(

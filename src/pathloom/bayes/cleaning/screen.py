@@ -16,7 +16,7 @@ def canonical_order(table: Measurements) -> list[str]:
     """Sort variables by their values, and identical ones by name."""
     by_name = np.array(sorted(range(len(table.names)), key=table.names.__getitem__), int)
     keys = _sort_keys(table.values[by_name, :GLANCE])
-    if table.sample_count > GLANCE and len(np.unique(keys)) < len(keys):
+    if table.sample_count > GLANCE and len(set(keys.tolist())) < len(keys):
         keys = _sort_keys(table.values[by_name])
     return [table.names[row] for row in by_name[np.argsort(keys, kind="stable")]]
 
@@ -43,7 +43,7 @@ def unusable(table: Measurements, discrete: frozenset[str], notes: Notes) -> dic
     fewest = max(3, min(FEWEST_VALUES, table.sample_count // 2))
     rare = seen < fewest
     flat = ~rare & (low == high)
-    reasons = {}
+    reasons: dict[str, str] = {}
     for flags, reason in ((rare, f"seen in fewer than {fewest} samples"), (flat, "constant")):
         if flags.any():
             reasons |= dict.fromkeys(names[flags], reason)

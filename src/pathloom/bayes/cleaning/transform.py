@@ -8,6 +8,7 @@ from scipy import special
 from pathloom.bayes.models import standardized
 from pathloom.core.arrays import Flags, Floats
 
+FARTHEST = 3  # standard deviations
 FEWEST_DISTINCT = 5  # with fewer different values, a zero is a score, not an undetected level
 
 
@@ -15,6 +16,11 @@ FEWEST_DISTINCT = 5  # with fewer different values, a zero is a score, not an un
 class Scaled:
     values: Floats  # NaN where there is no value
     ceilings: Floats | None  # what a missing value is known to lie below; inf if nothing. None if none is missing
+
+    def centred(self) -> Floats:
+        """Return deviations from each variable's mean, with a censored value at its limit and a lost one at 0."""
+        values = self.values if self.ceilings is None else np.where(self.censored(), self.ceilings, self.values)
+        return np.nan_to_num(values - np.nanmean(self.values, axis=1, keepdims=True))
 
     def censored(self) -> Flags:
         return np.zeros(self.values.shape, bool) if self.ceilings is None else np.isfinite(self.ceilings)
@@ -30,13 +36,19 @@ def undetected_zeros(values: Floats) -> Flags:
 
 
 def transformed(values: Floats, limits: Floats, method: str) -> tuple[Scaled, dict[str, int]]:
-    """Return the new values, and how many variables took each scale. `limits` is inf except in censored cells."""
+    """Return the new values, and how many variables took each scale. `limits` is inf except in censored cells.
+
+    The method "tails" is "auto" without ranks, so extreme values still stand out.
+    """
     seen, censored = ~np.isnan(values), np.isfinite(limits)
     known = np.where(censored, limits, values)
     scores, chosen = normal_scores(known, censored), np.full(len(values), "ranks", object)
     with np.errstate(divide="ignore", invalid="ignore"):
-        scales = {"log": np.log(known), "as measured": known}
-        tried = {"auto": list(scales), "log": ["log"], "none": ["as measured"], "rank": []}[method]
+        floor = np.min(known, axis=1, where=known > 0, initial=np.inf, keepdims=True) / 2
+        scales = {"log": np.log(np.where(known == 0, floor, known)), "as measured": known}
+        tried = {"auto": list(scales), "tails": list(scales), "log": ["log"], "none": ["as measured"], "rank": []}[
+            method
+        ]
         # Normal samples rarely stray further than this from a straight quantile plot.
         least_misfit = np.minimum(4 / seen.sum(axis=1) + 0.002, 0.1) if method == "auto" else np.inf
         result = scores
@@ -48,6 +60,15 @@ def transformed(values: Floats, limits: Floats, method: str) -> tuple[Scaled, di
     ceilings = None if seen.all() else np.where(censored, result, np.inf)
     names, counts = np.unique(chosen, return_counts=True)
     return Scaled(np.where(seen, result, np.nan), ceilings), dict(zip(names, counts.tolist(), strict=True))
+
+
+def drawn_in(data: Scaled) -> Scaled:
+    """Limit extreme values, so that one odd sample cannot make an edge."""
+    centre, reach = (
+        np.nanmean(data.values, axis=1, keepdims=True),
+        FARTHEST * np.nanstd(data.values, axis=1, keepdims=True),
+    )
+    return Scaled(np.clip(data.values, centre - reach, centre + reach), data.ceilings)
 
 
 def _onto_scores(values: Floats, scores: Floats, seen: Flags) -> tuple[Floats, Floats]:

@@ -3,13 +3,11 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from pathloom.bayes.kernels.ancestors import Ancestry, is_ancestor, refresh
 from pathloom.bayes.kernels.families import IMPROVEMENT, Dag, Families, look_up, place_of, toggle
 from pathloom.bayes.kernels.local import Model, Rules
 from pathloom.core.arrays import Floats, Ints
-from pathloom.core.jit import helper, inlined, kernel
+from pathloom.core.jit import helper, inlined, int64, kernel
 
 
 class Climber(NamedTuple):
@@ -21,7 +19,8 @@ class Climber(NamedTuple):
     removal_gains: Floats  # aligned with dag.parents
     bound: Floats  # never below the gain of a child's best legal move, so most children need no look
     ceiling: Floats  # that gain if no move were illegal
-    tabu: Ints  # (length, 2): the pairs changed last, as a ring
+    tabu: Ints  # (length, 3), a ring: the last moves' child and variable, and whether they were reversals
+    scan: Ints  # the children in random order, which breaks ties between equivalent moves
 
 
 @inlined
@@ -32,10 +31,10 @@ def _is_legal(state: Climber, variable: int, child: int, removing: bool) -> bool
         for other in state.dag.parents[variable, : state.dag.sizes[variable]]:
             if other != child and is_ancestor(state.ancestry, child, other):
                 return False
-    low, high = min(variable, child), max(variable, child)
     recent = False
-    for entry in range(len(state.tabu)):
-        recent |= (state.tabu[entry, 0] == low) & (state.tabu[entry, 1] == high)
+    for entry in range(len(state.tabu)):  # a reversed arrow may still be removed; nothing else may be touched again
+        recent |= (state.tabu[entry, 0] == variable) & (state.tabu[entry, 1] == child)
+        recent |= (state.tabu[entry, 0] == child) & (state.tabu[entry, 1] == variable) & (state.tabu[entry, 2] == 0)
     return not recent
 
 
@@ -46,7 +45,7 @@ def _best_move(model: Model, rules: Rules, cache: Families, state: Climber, chil
     _, start, end = look_up(model, rules, cache, child, dag.parents[child, : dag.sizes[child]])
     best, best_gain, ceiling = -1, -math.inf, -math.inf
     for index in range(start, end):
-        variable, gain = np.int64(cache.variables[index]), cache.gains[index]
+        variable, gain = int64(cache.variables[index]), cache.gains[index]
         if is_ancestor(state.ancestry, child, variable):
             place = place_of(dag, child, variable)
             if place >= 0:
@@ -72,7 +71,7 @@ def _rescore(model: Model, rules: Rules, cache: Families, state: Climber, child:
 @helper
 def _change(model: Model, rules: Rules, cache: Families, state: Climber, variable: int, child: int) -> None:
     dag = state.dag
-    size = toggle(dag.parents[child], np.int64(dag.sizes[child]), variable)
+    size = toggle(dag.parents[child], int64(dag.sizes[child]), variable)
     removed, dag.sizes[child] = size < dag.sizes[child], size
     for other in range(len(dag.sizes)):
         state.ancestry.stale[other] = is_ancestor(state.ancestry, child, other)
@@ -92,8 +91,8 @@ def _remember(state: Climber) -> None:
 
 
 @kernel
-def climb(model: Model, rules: Rules, cache: Families, state: Climber) -> None:
-    """Climb from `state.dag`, through as many fruitless moves as the tabu list is long, into `state.best`."""
+def climb(model: Model, rules: Rules, cache: Families, state: Climber, patience: int) -> None:
+    """Climb from `state.dag`, through up to `patience` fruitless moves in a row, into `state.best`."""
     count, length = len(state.bound), len(state.tabu)
     refresh(state.ancestry, state.dag)
     for child in range(count):
@@ -101,7 +100,7 @@ def climb(model: Model, rules: Rules, cache: Families, state: Climber) -> None:
     behind, fruitless, moves = 0.0, 0, 0
     while True:
         child, variable, gain = -1, -1, -math.inf
-        for other in range(count):
+        for other in state.scan:
             if state.bound[other] > gain + IMPROVEMENT:
                 move = _best_move(model, rules, cache, state, other)
                 if state.bound[other] > gain + IMPROVEMENT:
@@ -111,14 +110,15 @@ def climb(model: Model, rules: Rules, cache: Families, state: Climber) -> None:
         else:
             if fruitless == 0:
                 _remember(state)
-            if fruitless == length or child < 0:
+            if fruitless == patience or child < 0:
                 return
             behind, fruitless = behind - gain, fruitless + 1
-        if place_of(state.dag, child, variable) >= 0:
+        reversal = place_of(state.dag, child, variable) >= 0
+        if reversal:
             _change(model, rules, cache, state, child, variable)
         _change(model, rules, cache, state, variable, child)
         if fruitless:  # gains are never undone by the next best move, so only these need guarding
             entry = state.tabu[moves % length]
             state.bound[entry[0]] = state.bound[entry[1]] = math.inf
-            entry[0], entry[1] = min(variable, child), max(variable, child)
+            entry[0], entry[1], entry[2] = child, variable, reversal
             moves += 1

@@ -7,9 +7,10 @@ import numpy as np
 from numba.extending import intrinsic
 
 from pathloom.core.arrays import Floats, Ints, Words
-from pathloom.core.jit import helper, inlined, kernel
+from pathloom.core.jit import helper, inlined, int64, kernel
 
 TABLE = 128  # counts below this look their term up; larger ones compute it
+KEPT = 29  # tables for each kind of term and arity; a prime, so that powers of 2 and of 3 spread out
 CELL, CONFIGURATION = 0, 1
 
 
@@ -24,6 +25,8 @@ class Counts(NamedTuple):
     bits_by_word: Words  # the same, transposed
     first_level: Ints  # each variable's first row of `bits`, and one entry past the end
     arity: Ints  # of the variable that each level belongs to
+    rows: int
+    most_levels: int
     ess: float  # BDeu's equivalent sample size; 0 for a likelihood
     parameter_cost: float
     critical: Floats  # for G²: half the critical value by degrees of freedom; past its end, no test is made
@@ -36,7 +39,8 @@ class Counts(NamedTuple):
     cell: Ints  # scratch, these three with one entry for each level being counted
     total: Ints
     sums: Floats
-    tables: Floats  # scratch: (CELL or CONFIGURATION, arity, count)
+    table_starts: Ints  # scratch: (CELL or CONFIGURATION, level being counted)
+    tables: Floats  # scratch: tables of TABLE terms, end to end
     priors: Floats  # scratch: the pseudo-count that each table was filled for
     log_gamma: Floats  # scratch: and its log gamma
 
@@ -65,49 +69,59 @@ def _arity(model: Counts, variable: int) -> int:
 
 @inlined
 def _intersect(first: Words, second: Words, target: Words) -> int:
-    """Return how many words of the intersection are occupied."""
-    occupied = 0
+    """Return how many rows are in both."""
+    rows = 0
     for word in range(len(target)):
         target[word] = first[word] & second[word]
-        occupied += target[word] != 0
-    return occupied
+        rows += int64(_popcount(target[word]))
+    return rows
 
 
 @helper
-def _fill_table(model: Counts, kind: int, arity: int, prior: float) -> None:
-    table = model.tables[kind, arity]
-    model.priors[kind, arity] = prior
+def _fill_table(model: Counts, table: int, prior: float) -> None:
+    terms = model.tables[table * TABLE : (table + 1) * TABLE]
+    model.priors[table] = prior
     if prior:
-        model.log_gamma[kind, arity] = math.lgamma(prior)
-    for count in range(1, len(table)):
-        table[count] = table[count - 1] + math.log(prior + count - 1) if prior else count * math.log(count)
+        model.log_gamma[table] = math.lgamma(prior)
+    for count in range(1, min(TABLE, model.rows + 1)):
+        terms[count] = terms[count - 1] + math.log(prior + count - 1) if prior else count * math.log(count)
 
 
 @inlined
-def _add_terms(model: Counts, kind: int, counts: Ints, sign: float) -> None:
-    tables = model.tables[kind]
-    if tables.shape[1] < TABLE:  # few rows: every count is in the table
+def _table_for(model: Counts, kind: int, arity: int, cells: float) -> int:
+    """Return where the terms start for a pseudo-count spread over `cells`. Recent tables are kept."""
+    table = (kind * model.most_levels + arity - 1) * KEPT + (int(cells % KEPT) if model.ess else 0)
+    if model.priors[table] != model.ess / cells:
+        _fill_table(model, table, model.ess / cells)
+    return table * TABLE
+
+
+@inlined
+def _term(model: Counts, start: int, count: int) -> float:
+    if count < TABLE:
+        return model.tables[start + count]
+    if not model.ess:
+        return count * math.log(count)
+    x = count + model.priors[start // TABLE]  # Stirling's series is exact to rounding here
+    series = (x - 0.5) * math.log(x) - x + (1 - 1 / (30 * x * x)) / (12 * x)
+    return series + 0.5 * math.log(2 * math.pi) - model.log_gamma[start // TABLE]
+
+
+@inlined
+def _add_terms(model: Counts, kind: int, counts: Ints, largest: int) -> None:
+    sign, starts, sums = 1.0 if kind == CELL else -1.0, model.table_starts[kind], model.sums
+    if largest < TABLE:  # unsigned indices spare the checks for negative ones
         for index in range(len(counts)):
-            arity = np.uint32(model.arity[np.uint32(model.levels[index])])
-            model.sums[index] += sign * tables[arity, np.uint32(counts[index])]
-        return
-    for index in range(len(counts)):
-        arity, count = model.arity[model.levels[index]], counts[index]
-        if count < TABLE:
-            term = tables[arity, count]
-        elif model.ess:  # Stirling's series is exact to rounding here
-            x = count + model.priors[kind, arity]
-            term = (x - 0.5) * math.log(x) - x + (1 - 1 / (30 * x * x)) / (12 * x)
-            term += 0.5 * math.log(2 * math.pi) - model.log_gamma[kind, arity]
-        else:
-            term = count * math.log(count)
-        model.sums[index] += sign * term
+            sums[index] += sign * model.tables[np.uint32(starts[index] + counts[index])]
+    else:
+        for index in range(len(counts)):
+            sums[index] += sign * _term(model, starts[index], counts[index])
 
 
 @inlined
-def _count_cell(model: Counts, mask: Words, occupied: int, cell: Ints) -> None:
+def _count_cell(model: Counts, mask: Words, size: int, cell: Ints) -> None:
     """Count the rows of `mask` at each level, with whichever of levels and words makes the better inner loop."""
-    if len(cell) == len(model.bits) and occupied < len(mask) // 2 + 8:
+    if len(cell) == len(model.bits) and min(size, len(mask)) < len(mask) // 2 + 8:
         for index in range(len(cell)):
             cell[index] = 0
         for word in range(len(mask)):
@@ -119,56 +133,69 @@ def _count_cell(model: Counts, mask: Words, occupied: int, cell: Ints) -> None:
     for index in range(len(cell)):
         count, column = 0, model.bits[model.levels[index]]
         for word in range(len(mask)):
-            count += np.int64(_popcount(mask[word] & column[word]))
+            count += int64(_popcount(mask[word] & column[word]))
         cell[index] = count
 
 
-@helper
-def _sum_terms(model: Counts, child: int, parents: Ints, width: int) -> float:
-    """Sum the terms of each listed level over the occupied configurations. Return how many are possible."""
-    size, masks, cursor = len(parents), model.masks, model.cursor
+@inlined
+def _add_configuration(model: Counts, child: int, depth: int, rows: int, width: int) -> None:
     cell, total = model.cell[:width], model.total[:width]
-    configurations = 1.0
+    for index in range(width):
+        total[index] = 0
+    for level in range(model.first_level[child], model.first_level[child + 1]):
+        size = _intersect(model.masks[depth], model.bits[level], model.masks[depth + 1])
+        if size:
+            _count_cell(model, model.masks[depth + 1], size, cell)
+            _add_terms(model, int64(CELL), cell, size)
+            for index in range(width):
+                total[index] += cell[index]
+    _add_terms(model, int64(CONFIGURATION), total, rows)
+
+
+@helper
+def _sum_terms(model: Counts, child: int, parents: Ints, width: int) -> tuple[float, int]:
+    """Sum the terms of each listed level over the configurations that hold several rows.
+
+    Return how many configurations are possible, and how many rows are alone in theirs. Such a row scores
+    the same under any further parent, so it needs no counting.
+    """
+    masks, cursor, configurations = model.masks, model.cursor, 1.0
     for parent in parents:
         configurations *= _arity(model, parent)
+    arity = cell_start = configuration_start = 0
     for index in range(width):
+        if model.arity[model.levels[index]] != arity:
+            arity = model.arity[model.levels[index]]
+            cell_start = _table_for(model, int64(CELL), arity, configurations * arity * _arity(model, child))
+            configuration_start = _table_for(model, int64(CONFIGURATION), arity, configurations * arity)
+        model.table_starts[CELL, index], model.table_starts[CONFIGURATION, index] = cell_start, configuration_start
         model.sums[index] = 0.0
-        arity = model.arity[model.levels[index]]
-        prior = model.ess / (configurations * arity)
-        if model.priors[CELL, arity] != prior / _arity(model, child):
-            _fill_table(model, np.int64(CELL), arity, prior / _arity(model, child))
-        if model.priors[CONFIGURATION, arity] != prior:
-            _fill_table(model, np.int64(CONFIGURATION), arity, prior)
-    depth = cursor[0] = 0
+    depth = cursor[0] = alone = 0
+    rows = model.rows
     while depth >= 0:  # masks[depth] holds the rows that agree with the levels chosen above it
-        if depth == size:
-            for index in range(width):
-                total[index] = 0
-            for level in range(model.first_level[child], model.first_level[child + 1]):
-                occupied = _intersect(masks[size], model.bits[level], masks[size + 1])
-                if occupied:
-                    _count_cell(model, masks[size + 1], occupied, cell)
-                    _add_terms(model, np.int64(CELL), cell, 1.0)
-                    for index in range(width):
-                        total[index] += cell[index]
-            _add_terms(model, np.int64(CONFIGURATION), total, -1.0)
+        if depth == len(parents):
+            _add_configuration(model, child, depth, rows, width)
             depth -= 1
         elif cursor[depth] == _arity(model, parents[depth]):
             depth -= 1
         else:
-            level = model.first_level[parents[depth]] + cursor[depth]
+            rows = _intersect(
+                masks[depth], model.bits[model.first_level[parents[depth]] + cursor[depth]], masks[depth + 1]
+            )
             cursor[depth] += 1
-            if _intersect(masks[depth], model.bits[level], masks[depth + 1]):
+            alone += rows == 1
+            if rows > 1:
                 depth += 1
                 cursor[depth] = 0
-    return configurations
+    return configurations, alone
 
 
 @helper
 def _score(model: Counts, child: int, parents: Ints) -> float:
     model.levels[0] = len(model.bits) - 1
-    configurations = _sum_terms(model, child, parents, np.int64(1))
-    return model.temper * model.sums[0] - model.parameter_cost * configurations * (_arity(model, child) - 1)
+    configurations, alone = _sum_terms(model, child, parents, int64(1))
+    fit = model.sums[0] - (alone * math.log(_arity(model, child)) if model.ess else 0.0)
+    return model.temper * fit - model.parameter_cost * configurations * (_arity(model, child) - 1)
 
 
 @helper
@@ -194,7 +221,7 @@ def find_additions(
             model.levels[width] = level
             width += 1
     model.levels[width] = len(model.bits) - 1
-    parameters = _sum_terms(model, child, parents, width + 1) * (_arity(model, child) - 1)
+    parameters = _sum_terms(model, child, parents, width + 1)[0] * (_arity(model, child) - 1)
     count = index = 0
     for candidate in candidates:
         gain = -model.sums[width]
@@ -204,7 +231,9 @@ def find_additions(
         freedom = parameters * (_arity(model, candidate) - 1)
         gain = model.temper * gain - model.parameter_cost * freedom
         if len(model.critical):
-            gain = gain - model.critical[int(freedom)] if freedom < len(model.critical) else model.untestable
+            # A statistic of exactly 0 means that the given variables fix one of the pair: nothing was tested.
+            made = freedom < len(model.critical) and (abs(gain) > 1e-7 or len(parents) == 0)
+            gain = gain - model.critical[int(freedom)] if made else model.untestable
         for parent in parents:
             if parent == candidate:
                 gain = model.untestable

@@ -7,7 +7,7 @@ import numpy as np
 
 from pathloom.bayes.kernels.local import Model, Rules, arrow_cost, find_additions, is_required, score_family
 from pathloom.core.arrays import Floats, Ints, Words
-from pathloom.core.jit import helper, inlined, kernel
+from pathloom.core.jit import helper, inlined, int64, kernel
 
 IMPROVEMENT = 1e-7  # a smaller gain is rounding noise, as between equivalent networks
 
@@ -93,11 +93,11 @@ def _evaluate(model: Model, rules: Rules, cache: Families, child: int, parents: 
     cache.written[0] += length
 
 
-@helper
+@inlined
 def look_up(model: Model, rules: Rules, cache: Families, child: int, parents: Ints) -> tuple[float, int, int]:
     """Return a family's score and where its moves lie in the ring. They hold until the next look-up."""
     key, ring = _key(child, parents), len(cache.variables)
-    slot = np.int64(key >> np.uint64(32)) & (len(cache.keys) - 1)
+    slot = int64(key >> np.uint64(32)) & (len(cache.keys) - 1)
     # An evaluation scribbles a little past what it keeps, so the oldest part of the ring is not trusted.
     oldest = cache.written[0] - ring + 2 * (cache.candidates.shape[1] + rules.max_parents + 1)
     if cache.keys[slot] != key or cache.starts[slot] < oldest:
@@ -110,8 +110,8 @@ def look_up(model: Model, rules: Rules, cache: Families, child: int, parents: In
 @helper
 def refit(
     model: Model, rules: Rules, cache: Families, child: int, parents: Ints, size: int, position: Ints, limit: int
-) -> tuple[int, float]:
-    """Improve `parents` greedily among the variables whose position is below `limit`; return size and score."""
+) -> tuple[int, float, int, int]:
+    """Improve `parents` greedily among the variables placed below `limit`. Return the size, and as `look_up`."""
     kept = 0
     for index in range(size):
         if position[parents[index]] < limit:
@@ -126,7 +126,7 @@ def refit(
             if gains[index] > best_gain and position[variables[index]] < limit:
                 best, best_gain = variables[index], gains[index]
         if best < 0:
-            return size, score
+            return size, score, start, end
         size = toggle(parents, size, best)
 
 
@@ -135,8 +135,8 @@ def select_predictors(model: Model, rules: Rules, cache: Families, dag: Dag, chi
     """Give each child its best parents with no regard for cycles: its Markov blanket."""
     for child in children:
         row, size = dag.parents[child], dag.sizes[child]
-        dag.sizes[child], dag.scores[child] = refit(
-            model, rules, cache, np.int64(child), row, np.int64(size), zeros, np.int64(1)
+        dag.sizes[child], dag.scores[child], _, _ = refit(
+            model, rules, cache, int64(child), row, int64(size), zeros, int64(1)
         )
 
 
@@ -161,7 +161,7 @@ def restrict(
         for index in range(
             find_additions(model, child, parents, everyone, floor + rules.least_cost[child], found, gains)
         ):
-            gain, place = gains[index] - arrow_cost(rules, np.int64(found[index]), child), len(row) - 1
+            gain, place = gains[index] - arrow_cost(rules, int64(found[index]), child), len(row) - 1
             if gain > ranked[place]:
                 while place and ranked[place - 1] < gain:
                     row[place], ranked[place] = row[place - 1], ranked[place - 1]

@@ -3,10 +3,8 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from pathloom.core.arrays import Floats, Ints
-from pathloom.core.jit import helper, inlined, kernel
+from pathloom.core.jit import helper, inlined, int64, kernel
 
 SINGULAR = 1e-10  # a residual variance below this means an exact linear dependence
 BLOCK = 256  # candidates handled at once, so that their Cholesky rows stay in the first-level cache
@@ -127,7 +125,7 @@ def find_additions(
     # A candidate's own residual variance cannot fall below the ridge that BGe adds to the diagonal.
     slack = -model.volume * math.log(diagonal - 1) if model.volume else 0.0
     # Logarithms are taken only for candidates whose squared partial correlation passes this bound.
-    bound = residual * (1 - math.exp(min((base + slack - floor) / weight, 1.0))) if judged else -1.0
+    bound = residual * (1 - math.exp(min((base + slack - floor) / weight, 0.0))) if judged else 0.0
     count = 0
     for start in range(0, len(candidates), BLOCK):
         width = min(BLOCK, len(candidates) - start)
@@ -158,6 +156,6 @@ def partial_correlations(model: Gaussian, members: Ints, sizes: Ints, correlatio
     """For each row of `members`, correlate its last two variables given the ones before them."""
     for row in range(len(members)):
         size = sizes[row] - 1
-        residual, _ = _factorise(model, np.int64(members[row, size]), members[row, :size])
+        residual, _ = _factorise(model, int64(members[row, size]), members[row, :size])
         load = model.factor[size, size - 1]
         correlations[row] = load / math.sqrt(residual + load * load)

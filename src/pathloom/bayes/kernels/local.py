@@ -6,8 +6,8 @@ from typing import NamedTuple
 from pathloom.bayes.kernels import counting, gaussian
 from pathloom.bayes.kernels.counting import Counts
 from pathloom.bayes.kernels.gaussian import Gaussian
-from pathloom.core.arrays import Flags, Floats, Ints
-from pathloom.core.jit import by_model, inlined, kernel
+from pathloom.core.arrays import Flags, Floats
+from pathloom.core.jit import by_model, inlined
 
 Model = Gaussian | Counts
 
@@ -45,15 +45,3 @@ def arrow_cost(rules: Rules, parent: int, child: int) -> float:
     if len(rules.log_odds) and not math.isnan(rules.log_odds[child, parent]):
         cost = -rules.log_odds[child, parent]
     return cost + rules.doubt * (rules.scarcity[parent] * rules.scarcity[child] - 1)
-
-
-@kernel
-def family_score(model: Model, child: int, parents: Ints, removal_gains: Floats) -> float:
-    return score_family(model, child, parents, removal_gains)
-
-
-@kernel
-def additions(
-    model: Model, child: int, parents: Ints, candidates: Ints, floor: float, found: Ints, gains: Floats
-) -> int:
-    return find_additions(model, child, parents, candidates, floor, found, gains)

@@ -7,7 +7,7 @@ import numpy as np
 from pathloom.bayes.kernels.families import IMPROVEMENT, Dag, Families, look_up, refit
 from pathloom.bayes.kernels.local import Model, Rules, is_required
 from pathloom.core.arrays import Flags, Ints
-from pathloom.core.jit import helper, inlined, kernel
+from pathloom.core.jit import boolean, helper, inlined, int64, kernel
 
 
 class Ordering(NamedTuple):
@@ -17,16 +17,18 @@ class Ordering(NamedTuple):
     position: Ints
     dag: Dag
     matters: Flags  # [u, v]: u is a parent of v or would improve v. Passing anything else changes nothing
-    matters_to_mover: Flags  # scratch: the same for the sliding variable's trial parents
+    stamps: Ints  # scratch: the last entry, where a variable matters to the sliding one's trial parents
     mover_parents: Ints  # scratch
     passed_parents: Ints  # scratch
 
 
-@helper
-def _mark(model: Model, rules: Rules, cache: Families, child: int, parents: Ints, flags: Flags, on: bool) -> None:
-    _, start, end = look_up(model, rules, cache, child, parents)
+@inlined
+def _stamp(cache: Families, state: Ordering, start: int, end: int) -> int:
+    """Mark a family's moves with a new number, which spares wiping the old marks."""
+    stamp = state.stamps[-1] = state.stamps[-1] + 1
     for variable in cache.variables[start:end]:
-        flags[variable] = on
+        state.stamps[variable] = stamp
+    return stamp
 
 
 @helper
@@ -48,7 +50,7 @@ def _keep(
 def _copy_parents(dag: Dag, child: int, target: Ints) -> int:
     for index in range(dag.sizes[child]):
         target[index] = dag.parents[child, index]
-    return np.int64(dag.sizes[child])
+    return int64(dag.sizes[child])
 
 
 @helper
@@ -72,31 +74,30 @@ def _slide(
     position[mover] = len(position) if step > 0 else -1  # what it looks like to the variables that it passes
     own, size = state.mover_parents, _copy_parents(dag, mover, state.mover_parents)
     own_score = dag.scores[mover]
-    _mark(model, rules, cache, mover, own[:size], state.matters_to_mover, np.bool_(True))
-    gain, best_gain, best_place = 0.0, 0.0, np.int64(home)
+    _, start, stop = look_up(model, rules, cache, mover, own[:size])
+    stamp = _stamp(cache, state, start, stop)
+    gain, best_gain, best_place = 0.0, 0.0, int64(home)
     for place in range(home + step, end + step, step):
-        passed = np.int64(state.order[place])
-        if state.matters[mover, passed] or state.matters_to_mover[passed]:
+        passed = int64(state.order[place])
+        if state.matters[mover, passed] or state.stamps[passed] == stamp:
             if is_required(rules, mover, passed) or is_required(rules, passed, mover):
                 break
             if state.matters[mover, passed]:
                 theirs = state.passed_parents
                 count = _copy_parents(dag, passed, theirs)
-                count, score = refit(model, rules, cache, passed, theirs, count, position, place)
+                count, score, _, _ = refit(model, rules, cache, passed, theirs, count, position, place)
                 gain += score - dag.scores[passed]
                 if keep:
                     _keep(model, rules, cache, state, passed, theirs[:count], score)
-            if state.matters_to_mover[passed]:
-                _mark(model, rules, cache, mover, own[:size], state.matters_to_mover, np.bool_(False))
-                size, score = refit(model, rules, cache, mover, own, size, position, place + (step > 0))
-                _mark(model, rules, cache, mover, own[:size], state.matters_to_mover, np.bool_(True))
+            if state.stamps[passed] == stamp:
+                size, score, start, stop = refit(model, rules, cache, mover, own, size, position, place + (step > 0))
+                stamp = _stamp(cache, state, start, stop)
                 gain += score - own_score
                 own_score = score
             if gain < best_gain - patience:
                 break
         if gain > best_gain - IMPROVEMENT:
             best_gain, best_place = max(gain, best_gain), place
-    _mark(model, rules, cache, mover, own[:size], state.matters_to_mover, np.bool_(False))
     position[mover] = home
     if keep:
         _keep(model, rules, cache, state, mover, own[:size], own_score)
@@ -117,15 +118,15 @@ def sweep(
     """
     last = len(state.order) - 1
     for place in range(last + 1):
-        child, parents = np.int64(state.order[place]), state.passed_parents
+        child, parents = int64(state.order[place]), state.passed_parents
         size = _copy_parents(state.dag, child, parents)
-        size, score = refit(model, rules, cache, child, parents, size, state.position, place)
+        size, score, _, _ = refit(model, rules, cache, child, parents, size, state.position, place)
         _keep(model, rules, cache, state, child, parents[:size], score)
     for index in range(len(movers)):
-        mover, trial = np.int64(movers[index]), np.bool_(False)
-        left_gain, left = _slide(model, rules, cache, state, mover, np.int64(0), patience, trial)
+        mover, trial = int64(movers[index]), boolean(False)
+        left_gain, left = _slide(model, rules, cache, state, mover, int64(0), patience, trial)
         right_gain, right = _slide(model, rules, cache, state, mover, last, patience, trial)
         tied = abs(left_gain - right_gain) < IMPROVEMENT
         place = left if (leftward[index] if tied else left_gain > right_gain) else right
         if place != state.position[mover]:
-            _slide(model, rules, cache, state, mover, place, np.inf, np.bool_(True))
+            _slide(model, rules, cache, state, mover, place, np.inf, boolean(True))

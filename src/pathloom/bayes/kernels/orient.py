@@ -3,10 +3,8 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from pathloom.core.arrays import Flags, Floats, Ints
-from pathloom.core.jit import helper, inlined, kernel
+from pathloom.core.jit import helper, inlined, int64, kernel
 
 ABSENT, TAIL, HEAD = 0, 1, 2
 
@@ -114,7 +112,7 @@ def peel(graph: Marked, left: Flags, waiting: Ints, queued: Flags) -> int:
     staying = count
     while count:
         count -= 1
-        sink = np.int64(waiting[count])
+        sink = int64(waiting[count])
         queued[sink] = False
         around = graph.neighbours[graph.starts[sink] : graph.starts[sink + 1]]
         free = True

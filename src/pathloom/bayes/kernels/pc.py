@@ -3,11 +3,9 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from pathloom.bayes.kernels.local import Model, Rules, arrow_cost, find_additions, is_required
 from pathloom.core.arrays import Flags, Floats, Ints
-from pathloom.core.jit import helper, inlined, kernel
+from pathloom.core.jit import helper, inlined, int64, kernel
 
 
 class Skeleton(NamedTuple):
@@ -40,7 +38,7 @@ def _dependent(model: Model, rules: Rules, scratch: Scratch, node: int, size: in
     given, targets = scratch.given[:size], scratch.targets[:count]
     kept = 0
     for index in range(find_additions(model, node, given, targets, floor, scratch.found, scratch.gains)):
-        if scratch.gains[index] > _threshold(rules, node, np.int64(scratch.found[index])):
+        if scratch.gains[index] > _threshold(rules, node, int64(scratch.found[index])):
             scratch.found[kept], scratch.gains[kept] = scratch.found[index], scratch.gains[index]
             kept += 1
     return kept
@@ -71,7 +69,7 @@ def connect(model: Model, rules: Rules, skeleton: Skeleton, scratch: Scratch, no
     for node in nodes:
         for other in range(len(skeleton.degrees)):
             scratch.targets[other] = other
-        degree = _dependent(model, rules, scratch, np.int64(node), np.int64(0), len(skeleton.degrees))
+        degree = _dependent(model, rules, scratch, int64(node), int64(0), len(skeleton.degrees))
         row = skeleton.neighbours[node]
         for index in range(degree):
             other, gain, place = scratch.found[index], scratch.gains[index], index
@@ -112,7 +110,7 @@ def prune(
         first = True
         while count and _next_set(scratch, neighbours[:widest], size, first):
             first = False
-            kept, place = _dependent(model, rules, scratch, np.int64(node), size, count), 0
+            kept, place = _dependent(model, rules, scratch, int64(node), size, count), 0
             for other in scratch.targets[:count]:
                 if place < kept and scratch.found[place] == other:
                     scratch.targets[place] = other
@@ -149,7 +147,7 @@ def vote(
             first = True
             while count and _next_set(scratch, skeleton.neighbours[node, : skeleton.degrees[node]], size, first):
                 first = False
-                dependent = scratch.found[: _dependent(model, rules, scratch, np.int64(node), size, count)]
+                dependent = scratch.found[: _dependent(model, rules, scratch, int64(node), size, count)]
                 for far in dependent:
                     separated[far] = False
                 for triple in range(starts[node], starts[node + 1]):

@@ -10,7 +10,7 @@ function directionInWords(edge) {
   if (edge.status || !data.bins) return null;
   if (edge.kind === "conflict") return "The tests point both ways, which hints at an unmeasured common cause but does not show one.";
   if (edge.kind === "undirected") return "The data do not settle which way this edge points.";
-  if (edge.direction_confidence != null && edge.direction_confidence <= 0.5)
+  if (edge.direction_confidence != null && edge.direction_confidence < 0.666)
     return "A weak direction: the loop that this edge closes needs an arrow somewhere, and this one has the most support.";
   return null;
 }

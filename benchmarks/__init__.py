@@ -1,0 +1,1 @@
+"""Pathloom beside its peers. Run `python -m benchmarks --help`."""

@@ -1,0 +1,78 @@
+"""The peers, each as a function from a table to its edges."""
+
+import numpy as np
+import pandas as pd
+
+
+def flop(table):
+    import flopsearch
+
+    graph = flopsearch.flop(table.to_numpy(), 2.0, restarts=0)
+    return [(table.columns[a], table.columns[b]) for a, b in np.argwhere(graph)]
+
+
+def pybnesian_pc(table, alpha):
+    import pybnesian
+
+    discrete = isinstance(table.dtypes.iloc[0], pd.CategoricalDtype)
+    test = pybnesian.MutualInformation(table) if discrete else pybnesian.LinearCorrelation(table)
+    graph = pybnesian.PC().estimate(test, alpha=alpha)
+    return graph.arcs() + graph.edges()
+
+
+def pybnesian_climb(table):
+    import pybnesian
+
+    start = pybnesian.DiscreteBN(list(table.columns))
+    return pybnesian.GreedyHillClimbing().estimate(pybnesian.ArcOperatorSet(), pybnesian.BIC(table), start).arcs()
+
+
+def pyagrum_climb(table):
+    import pyagrum
+
+    learner = pyagrum.BNLearner(table)
+    learner.setNumberOfThreads(1)
+    learner.useScoreBDeu()
+    learner.useNoPrior()
+    learner.useGreedyHillClimbing()
+    return [(learner.nameFromId(a), learner.nameFromId(b)) for a, b in learner.learnDAG().arcs()]
+
+
+def pyagrum_pc(table, alpha):
+    import pyagrum
+
+    learner = pyagrum.BNLearner(table)
+    learner.setNumberOfThreads(1)
+    learner.usePC()
+    learner.useG2Test()
+    learner.setPCAlpha(alpha)
+    graph = learner.learnPDAG()
+    return [(learner.nameFromId(a), learner.nameFromId(b)) for a, b in graph.arcs() | graph.edges()]
+
+
+def sampled_network(path, samples, seed):
+    """Return forward samples of a BIF file as categories, and its arcs."""
+    import pyagrum
+
+    pyagrum.initRandom(seed)
+    network = pyagrum.loadBN(str(path))
+    table = pyagrum.generateSample(network, samples, with_labels=True)[0]
+    table = table.loc[:, table.nunique() > 1].astype(object)
+    arcs = [(network.variable(a).name(), network.variable(b).name()) for a, b in network.arcs()]
+    return table.apply(lambda column: pd.Categorical(column, pd.Index(sorted(set(column)), dtype=object))), arcs
+
+
+def genie3(table, regulators, trees=100):
+    """GENIE3's method: a random forest for each target. Return importances, regulators by targets."""
+    from sklearn.ensemble import RandomForestRegressor
+
+    table = table.fillna(table.mean())
+    scores = pd.DataFrame(0.0, regulators, table.columns)
+    for target in table:
+        inputs = [name for name in regulators if name != target]
+        forest = RandomForestRegressor(trees, max_features="sqrt", random_state=0)
+        forest.fit(table[inputs].to_numpy(), (table[target] / table[target].std()).to_numpy())
+        scores.loc[inputs, target] = np.mean(
+            [tree.tree_.compute_feature_importances(normalize=False) for tree in forest.estimators_], axis=0
+        )
+    return scores

@@ -1,0 +1,1 @@
+"""Slow, obvious twins and other helpers for the tests."""
