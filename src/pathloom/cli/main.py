@@ -6,10 +6,14 @@ import os
 import sys
 from collections.abc import Sequence
 
-from pathloom.cli.commands import COMMANDS
+from pathloom.cli import networks
+from pathloom.cli.command import Command
 from pathloom.cli.flags import add_flags
 from pathloom.core.errors import InputError
 from pathloom.core.version import __version__
+
+COMMANDS = networks.COMMANDS
+FAMILIES = {"evaluate": "Measure how well a method recovers what is known"}  # commands named by two words
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -17,41 +21,45 @@ def build_parser() -> argparse.ArgumentParser:
         prog="pathloom", description="Discover biological pathways from omics data.", epilog="Start with: pathloom demo"
     )
     parser.add_argument("--version", action="version", version=f"pathloom {__version__}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    groups = {"": parser.add_subparsers(metavar="COMMAND")}
     for name, command in COMMANDS.items():
-        usage = " ".join([f"pathloom {name}", *map(str.upper, command.arguments), "[options]"])
-        subparser = commands.add_parser(
-            name,
-            help=command.summary,
-            description=f"{command.summary}.",
-            usage=usage,
-            prog=f"pathloom {name}",
-            allow_abbrev=False,
-        )
-        for argument, text in command.arguments.items():
-            subparser.add_argument(
-                argument, metavar=argument.upper(), help=text, nargs="?" if argument == "file" else None
+        family, _, word = name.rpartition(" ")
+        if family not in groups:
+            groups[family] = (
+                groups[""].add_parser(family, help=FAMILIES[family]).add_subparsers(required=True, metavar="METHOD")
             )
-        if "file" in command.arguments:
-            subparser.add_argument("-o", "--output", metavar="FILE", help="Another way to give FILE")
-        add_flags(subparser, command.options)
+        subparser = groups[family].add_parser(
+            word, help=command.summary, description=f"{command.summary}.", prog=f"pathloom {name}", allow_abbrev=False
+        )
+        subparser.set_defaults(command=name)
+        _add_arguments(subparser, command)
     return parser
+
+
+def _add_arguments(parser: argparse.ArgumentParser, command: Command) -> None:
+    usage = [parser.prog]
+    for argument, text in command.arguments.items():
+        name = argument.rstrip("+?")
+        parser.add_argument(name, metavar=name.upper(), help=text, nargs=argument[len(name) :] or None)
+        usage.append(name.upper() + "..." * argument.endswith("+"))
+    if "file?" in command.arguments:
+        parser.add_argument("-o", "--output", metavar="FILE", help="Another way to give FILE")
+    parser.usage = " ".join([*usage, "[options]"])
+    add_flags(parser, command.options)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = build_parser()
     given = vars(parser.parse_args(arguments))
-    name = given.pop("command")
+    name = given.pop("command", None)
     if name is None:
         parser.print_help()
         return 0
-    if "file" in given:
-        given["file"] = given.pop("output") or given["file"] or parser.error("export needs the FILE to write")
     logger, handler = logging.getLogger("pathloom"), logging.StreamHandler()
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     try:
-        COMMANDS[name].run(**given)
+        return COMMANDS[name].run(**given) or 0
     except InputError as error:
         print(f"pathloom: {error}", file=sys.stderr)
         return 2
@@ -62,4 +70,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
     finally:
         logger.removeHandler(handler)
         logger.setLevel(logging.NOTSET)
-    return 0

@@ -1,5 +1,6 @@
 """Matching the names that users type to the names in their data."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -7,8 +8,8 @@ from pathloom.core.errors import InputError, suggestion
 
 
 def fold(name: str) -> str:
-    """Ignore letter case and stray spaces."""
-    return " ".join(name.casefold().split())
+    """Ignore letter case, stray spaces, and Unicode's several spellings of one character."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def distinct(names: Sequence[str]) -> list[str]:

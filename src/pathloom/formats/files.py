@@ -34,10 +34,7 @@ def read_bytes(path: PathName) -> bytes:
 
 
 def decode(content: bytes, name: str) -> str:
-    # The threshold is off because tables of numbers and chemical names look like noise to the detector.
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
-    ).best()
+    match = charset_normalizer.from_bytes(content, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"]).best()
     if match is None or "\0" in (text := str(match)):
         raise InputError(f"{name}: is not a text file or a workbook. Save it as CSV (UTF-8) or xlsx.")
     return text

@@ -40,6 +40,7 @@ def read_measurements(source: Any, layout: Layout, notes: Notes) -> Measurements
     table = read_table(source, "table", layout.sheet)
     if not len(table.cells):
         raise InputError(f"{table.name}: has a header but no rows.")
+    table = _ids_first(table)
     numbers = parse_numbers(table, layout.decimal)
     _refuse_missing_header(table, numbers, layout)
     labelled = layout.samples_in == "columns" or _first_column_is_ids(table, numbers, layout.samples)
@@ -60,6 +61,14 @@ def read_sample_sheet(table: Table, key: int, decimal: str | None) -> Measuremen
     """Return every column as a variable, with column `key` as the sample ids too."""
     sheet = _with_labels(table.name, distinct(table.header), parse_numbers(table, decimal).turned())
     return replace(sheet, samples=table.cells[:, key].tolist())
+
+
+def _ids_first(table: Table) -> Table:
+    column = table.find("sample", "sample id", "sample name")
+    if not column or len(set(table.cells[:, column])) < len(table.cells):
+        return table
+    order = [column, *range(column), *range(column + 1, len(table.header))]
+    return replace(table, header=[table.header[index] for index in order], cells=table.cells[:, order])
 
 
 def _refuse_missing_header(table: Table, numbers: Numbers, layout: Layout) -> None:

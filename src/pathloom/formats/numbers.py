@@ -46,11 +46,11 @@ def parse_numbers(table: Table, decimal: str | None = None) -> Numbers:
                 odd.append(column)
         except ValueError:
             odd.append(column)
-    comma = _uses_decimal_comma(table, cells, odd) if decimal is None else decimal == "comma"
-    odd = list(range(cells.shape[1])) if comma else odd
+    commas = _decimal_commas(table, odd) if decimal is None else [decimal == "comma"] * cells.shape[1]
+    odd = sorted({*odd, *np.flatnonzero(commas).tolist()})
     below, text = np.zeros(cells.shape, bool), np.zeros(cells.shape, bool)
     for column in odd:
-        values[:, column] = [number(cell, comma) for cell in cells[:, column]]
+        values[:, column] = [number(cell, commas[column]) for cell in cells[:, column]]
         for row in np.flatnonzero(np.isnan(values[:, column])):
             below[row, column] = bool(BELOW_LIMIT.fullmatch(cells[row, column]))
             text[row, column] = not below[row, column] and not MISSING.fullmatch(cells[row, column])
@@ -73,20 +73,26 @@ def _unspaced(cell: str) -> str:
     return cell.translate(SPACES) if SPACED.fullmatch(cell) else cell
 
 
-def _uses_decimal_comma(table: Table, cells: np.ndarray, odd: list[int]) -> bool:
-    """Decide from the cells that can be read only one way. Refuse if there are none, and it matters."""
-    for_comma, for_point, open_question = 0, 0, None
-    if not any("," in "".join(cells[:, column]) for column in odd):
-        return False
-    for (row, column), written in np.ndenumerate(cells[:, :2000][:2000]):
-        if "," in written or "." in written:
-            cell = _unspaced(written.removesuffix("%").rstrip())
-            comma, point = bool(WITH_COMMA.fullmatch(cell)), bool(WITH_POINT.fullmatch(cell))
-            zero = cell.lstrip("+-")[:2]
-            for_comma += comma and zero != "0." and (not point or zero == "0,")
-            for_point += point and zero != "0," and (not comma or zero == "0.")
-            if EITHER.fullmatch(cell) and open_question is None:
-                open_question = f"{table.place(row)}, column '{table.header[column]}': '{written}'"
-    if open_question and not for_comma and not for_point:
-        raise InputError(f"{open_question} could hold a decimal comma or a thousands separator. Set --decimal.")
-    return for_comma > for_point
+def _decimal_commas(table: Table, odd: list[int]) -> list[bool]:
+    """Decide for each column from its cells that can be read only one way, or else from the other columns'."""
+    if not any("," in "".join(table.cells[:, column]) for column in odd):
+        return [False] * len(table.header)
+    leans = [sum(map(_lean, column[:500])) for column in table.cells.T]
+    if not any(leans):
+        for (row, column), cell in np.ndenumerate(table.cells):
+            if EITHER.fullmatch(cell):
+                raise InputError(
+                    f"{table.place(row)}, column '{table.header[column]}': '{cell}' could hold a decimal comma or a "
+                    "thousands separator. Set --decimal."
+                )
+    overall = sum(leans)
+    return [(lean or overall) > 0 for lean in leans]
+
+
+def _lean(written: str) -> int:
+    """Return 1 if the cell must have a decimal comma, -1 if a decimal point, else 0."""
+    cell = _unspaced(written.removesuffix("%").rstrip())
+    comma, point = bool(WITH_COMMA.fullmatch(cell)), bool(WITH_POINT.fullmatch(cell))
+    if comma and point:
+        return {"0,": 1, "0.": -1}.get(cell.lstrip("+-")[:2], 0)
+    return comma - point

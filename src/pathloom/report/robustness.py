@@ -1,59 +1,46 @@
 """Plots of the robustness checks."""
 
-import base64
-import io
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from pathloom.report.drawing import NEGATIVE, POSITIVE
+from pathloom.report.figures import plotted
 
 FEATURES = {"edge": "Edges", "markov": "Markov relations", "order": "Order relations"}
-STYLE = {
-    "svg.hashsalt": "pathloom",
-    "svg.fonttype": "none",
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-}
 
 
 def robustness_figures(tables: Mapping[str, pd.DataFrame]) -> dict[str, str]:
-    """Return each plot as a data address, by the name of its table or variant."""
-    figures = {}
-    with rc_context(STYLE):  # type: ignore[arg-type]
-        if "shuffled" in tables:
-            figures["shuffled"] = _address(_shuffled(tables["shuffled"]))
-        for variant, summary in tables["agreement"].groupby("variant", sort=False) if "agreement" in tables else ():
-            cells = tables["agreement_bins"]
-            figures[variant] = _address(_agreement(variant, summary, cells[cells.variant == variant]))
+    """Return each plot by the name of its table or variant."""
+    figures = {"shuffled": plotted(partial(_shuffled, tables["shuffled"]))} if "shuffled" in tables else {}
+    for variant, summary in tables["agreement"].groupby("variant", sort=False) if "agreement" in tables else ():
+        cells = tables["agreement_bins"]
+        figures[variant] = plotted(partial(_agreement, variant, summary, cells[cells.variant == variant]))
     return figures
 
 
-def _shuffled(table: pd.DataFrame) -> Figure:
-    figure = Figure((11, 2.7), layout="constrained")
+def _shuffled(table: pd.DataFrame, figure: Figure) -> None:
     *panels, shares = figure.subplots(1, 4)
     for axes, line, (feature, title) in zip(panels, ("-", "--", ":"), FEATURES.items(), strict=True):
         rows = table[table.feature == feature]
         axes.plot(rows.confidence, rows.real, color=POSITIVE, label="data")
         axes.plot(rows.confidence, rows.shuffled, color=NEGATIVE, label="shuffled")
         axes.set_yscale("symlog", linthresh=1, linscale=0.3)
+        axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.set(
             title=title, xlabel="confidence at least", ylim=(0, max(2 * rows.real.max(), 2 * rows.shuffled.max(), 10))
         )
         shares.plot(rows.confidence, rows.false_share, line, color="#1c2733", label=title)
     panels[0].set_ylabel("features")
-    panels[0].legend(frameon=False)
+    panels[0].legend()
     shares.set(title="Estimated share of false features", xlabel="confidence at least", ylim=(-0.02, 1.02))
-    shares.legend(frameon=False)
-    return figure
+    shares.legend()
 
 
-def _agreement(variant: str, summary: pd.DataFrame, cells: pd.DataFrame) -> Figure:
-    figure = Figure((11, 3), layout="constrained")
+def _agreement(variant: str, summary: pd.DataFrame, cells: pd.DataFrame, figure: Figure) -> None:
     for axes, row in zip(figure.subplots(1, 3), summary.itertuples(), strict=True):
         spots = cells[cells.feature == row.feature]
         axes.plot([0, 1], [0, 1], color="#aab4bd", linewidth=0.8)
@@ -67,10 +54,3 @@ def _agreement(variant: str, summary: pd.DataFrame, cells: pd.DataFrame) -> Figu
         )
         title = FEATURES[row.feature] + ("" if np.isnan(row.correlation) else f", r = {row.correlation:.2f}")
         axes.set(title=title, xlabel="confidence in this run", ylabel=f"with {variant}", aspect=0.7)
-    return figure
-
-
-def _address(figure: Figure) -> str:
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})
-    return "data:image/svg+xml;base64," + base64.b64encode(buffer.getvalue()).decode()

@@ -1,26 +1,13 @@
-"""Each command: its arguments, and what it shows when it is done."""
+"""The commands for networks from measurements, and what each shows when it is done."""
 
-import logging
 import shlex
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pathloom
 from pathloom.api import options
+from pathloom.cli.command import Command, point_to_report, say
 from pathloom.core.errors import counted
-from pathloom.core.options import Options
-
-say = logging.getLogger("pathloom").info
-
-
-@dataclass(frozen=True)
-class Command:
-    summary: str
-    run: Callable[..., None]
-    options: type[Options]
-    arguments: dict[str, str]
 
 
 def learn(table: str, **keywords: Any) -> None:
@@ -34,7 +21,7 @@ def learn(table: str, **keywords: Any) -> None:
         f"Found {counted(len(edges), 'edge')} among {len(network.nodes):,} variables: "
         f"{(edges.kind == 'directed').sum():,} with a direction{sure}."
     )
-    _point_to_report(output)
+    point_to_report(output)
 
 
 def compare(result: str, reference: str, **keywords: Any) -> None:
@@ -50,7 +37,7 @@ def compare(result: str, reference: str, **keywords: Any) -> None:
         if len(edges) > 20:
             print(f"  and {len(edges) - 20:,} more")
     if keywords["output"]:
-        _point_to_report(keywords["output"])
+        point_to_report(keywords["output"])
 
 
 def simulate(**keywords: Any) -> None:
@@ -59,7 +46,9 @@ def simulate(**keywords: Any) -> None:
     say(f"The data are in {Path(output) / 'data.tsv'}, and the true network in {Path(output) / 'edges.tsv'}")
 
 
-def export(result: str, file: str, **keywords: Any) -> None:
+def export(result: str, file: str | None, output: str | None, **keywords: Any) -> None:
+    if not (file := file or output):
+        raise pathloom.InputError("export needs a file to write, such as network.svg.")
     say(f"Wrote {pathloom.export(result, file, **keywords)}")
 
 
@@ -69,9 +58,9 @@ def demo(**keywords: Any) -> None:
     found = pathloom.demo(**keywords).measures
     study, network = (shlex.quote(str(folder / part)) for part in ("study", "network"))
     inputs = f"{study}/simulated_volatiles.tsv --samples {study}/simulated_samples.tsv"
+    hits, steps, extra = (int(found[name]) for name in ("true_positives", "reference_edges", "false_positives"))
     print(f"""
-From simulated data, Pathloom found {found["true_positives"]:.0f} of the pathway's {found["reference_edges"]:.0f} steps, \
-and {counted(int(found["false_positives"]), "edge")} that it does not have.
+From simulated data, Pathloom found {hits} of the pathway's {steps} steps, and {counted(extra, "other edge")}.
 
 Open these in a browser:
   {folder / "network" / "report.html"}      the network; click an edge or a compound
@@ -82,10 +71,6 @@ Then try:
   pathloom learn {inputs} --method pc -o pc-network
   pathloom compare pc-network {study}/pathway.tsv
   pathloom learn YOUR_TABLE.xlsx -o my-network""")
-
-
-def _point_to_report(output: str) -> None:
-    say(f"Open {Path(output) / 'report.html'}")
 
 
 NETWORK = "A result folder, or an edge list with the columns source and target"
@@ -107,7 +92,7 @@ COMMANDS = {
         "Write a network as a figure, or for another program",
         export,
         options.ExportOptions,
-        {"result": NETWORK, "file": f"The file to write: {', '.join(options.EXPORT_FORMATS)}"},
+        {"result": NETWORK, "file?": f"The file to write: {', '.join(options.EXPORT_FORMATS)}"},
     ),
     "simulate": Command("Make seeded data with a known network", simulate, options.SimulateOptions, {}),
 }
