@@ -9,6 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 BENCHMARKS = {}
+# A child's peak memory starts at its parent's, so a small process of its own starts each command.
+LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024**2)
+"""
 
 
 class Row(NamedTuple):
@@ -45,16 +52,11 @@ def command(*arguments, cold=False):
     with tempfile.TemporaryDirectory() as folder:
         environment = {key: value for key, value in os.environ.items() if not key.endswith("_NUM_THREADS")}
         environment |= {"NUMBA_CACHE_DIR": folder} if cold else {}
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, "-m", "pathloom", *map(str, arguments)],
-            cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+        measured = subprocess.run(
+            [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "pathloom", *map(str, arguments)],
+            cwd=folder, env=environment, capture_output=True, text=True, check=True,
         )  # fmt: skip
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise RuntimeError(f"pathloom {arguments} ended with status {process.returncode}")
-        return time.perf_counter() - start, usage.ru_maxrss / 1024**2
+        return tuple(map(float, measured.stdout.split()))
 
 
 def adjacencies(edges):

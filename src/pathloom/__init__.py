@@ -9,13 +9,29 @@ from pathloom.core.version import __version__
 if TYPE_CHECKING:
     from pathloom.api.compare import compare
     from pathloom.api.demo import demo
+    from pathloom.api.evaluate import evaluate
+    from pathloom.api.expand import expand
     from pathloom.api.export import export
+    from pathloom.api.integrate import integrate
     from pathloom.api.learn import learn
     from pathloom.api.results import load
     from pathloom.api.simulate import simulate
     from pathloom.core.network import Network
 
-__all__ = ["InputError", "Network", "__version__", "compare", "demo", "export", "learn", "load", "simulate"]
+__all__ = [
+    "InputError",
+    "Network",
+    "__version__",
+    "compare",
+    "demo",
+    "evaluate",
+    "expand",
+    "export",
+    "integrate",
+    "learn",
+    "load",
+    "simulate",
+]
 
 # Each name loads on first use, so that importing the package, and `pathloom --help`, cost next to nothing.
 _ELSEWHERE = {"Network": "core.network", "load": "api.results"}

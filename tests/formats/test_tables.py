@@ -34,7 +34,7 @@ SAVED = {
     "german.csv": CLEAN.to_csv(sep=";", decimal=","),
     "grouped.csv": CLEAN.to_csv(sep=";", decimal=",").replace("1234,5", "1.234,5"),
     "thousands.tsv": TSV.replace("1234.5", "1,234.5").replace("-0.5", "−0.5"),
-    "mixed.csv": CLEAN.to_csv(sep=";").replace("-0.5", "-0,5"),
+    "mixed.csv": CLEAN.to_csv(sep=";").replace("-0.5", "-0,5").replace(".0\n", ",0\n"),
     "reordered.csv": CLEAN.assign(sample=CLEAN.index).to_csv(index=False),
     "hinted.csv": "sep=;\n" + CLEAN.to_csv(sep=";"),
     "quoted.csv": CLEAN.to_csv(quoting=1),

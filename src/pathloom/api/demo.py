@@ -1,5 +1,6 @@
 """`demo`: a simulated study of the oxylipin pathway, learned and compared with the truth."""
 
+import graphlib
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import pandas as pd
 
 from pathloom.api.compare import compare
 from pathloom.api.learn import learn
+from pathloom.api.linkage_demo import demo_linkage
 from pathloom.api.options import DemoOptions
 from pathloom.api.results import Comparison
 from pathloom.api.verbs import takes
@@ -21,7 +23,10 @@ CULTIVARS = 94
 
 @takes(DemoOptions)
 def demo(**keywords: Any) -> Comparison:
-    """Write a simulated study of 94 tomato cultivars, learn its network, and compare that with the true pathway."""
+    """Write a simulated study of 94 tomato cultivars, learn its network, and compare that with the true pathway.
+
+    Then integrate simulated evidence about genes, and find a process from four of them.
+    """
     folder = Path(DemoOptions.checked(keywords).output)
     study = folder / "study"
     write_result(study, Run("demo", facts={"simulated": True}), _simulated_study(), {})
@@ -31,6 +36,7 @@ def demo(**keywords: Any) -> Comparison:
         compounds=study / "compounds.tsv",
         output=folder / "network",
     )
+    demo_linkage(folder)
     return compare(folder / "network", study / "pathway.tsv", output=folder / "comparison")
 
 
@@ -41,8 +47,6 @@ def _packaged(name: str) -> pd.DataFrame:
 
 def _simulated_study() -> dict[str, pd.DataFrame]:
     """Log-normal levels with three batches, a few lost values, and some below the detection limit."""
-    import graphlib
-
     compounds, pathway = _packaged("oxylipin_compounds.tsv"), _packaged("oxylipin_pathway.tsv")
     parents = {name: pathway.source[pathway.target == name].tolist() for name in compounds.name}
     names, random = pd.Index(graphlib.TopologicalSorter(parents).static_order()), np.random.default_rng(2009)

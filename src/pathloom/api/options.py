@@ -8,6 +8,7 @@ from pathloom.core.options import Options, option
 
 INPUT, ROLES, PRIOR, RUN = "Input", "Roles of columns", "Prior knowledge", "Running"
 OUTPUT_HELP = "The folder for the tables, report.html and run.json"
+JOBS_HELP = "Cores to use. Default: all"
 EXPORT_FORMATS = ("svg", "png", "pdf", "graphml", "sif", "dot", "cx2")
 
 
@@ -43,7 +44,7 @@ class LearnOptions(Settings):
 
     output: Any = option(None, "text", RUN, OUTPUT_HELP + ". With it, an interrupted run resumes")
     show_samples: bool = option(False, "flag", RUN, "Put each sample's id and values in the report's plots")
-    jobs: int | None = option(None, "whole", RUN, "Cores to use. Default: all", low=1, high=4096)
+    jobs: int | None = option(None, "whole", RUN, JOBS_HELP, low=1, high=4096)
     scheduler: Any = option(None, "object", RUN, "Run the resamples on Dask: a scheduler's address, or a client")
 
 

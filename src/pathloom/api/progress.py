@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 
-def progress_bar(stream: Iterator[Any], done: int, total: int) -> Iterable[Any]:
+def progress_bar(stream: Iterator[Any], done: int, total: int, title: str = "Resampling") -> Iterable[Any]:
     from tqdm import tqdm
 
     return tqdm(
         stream,
-        desc="Resampling",
+        desc=title,
         initial=done,
         total=total,
         delay=2,

@@ -3,8 +3,9 @@
 import html
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import pandas as pd
 
@@ -15,6 +16,9 @@ from pathloom.core.run import Run
 from pathloom.formats import store
 from pathloom.formats.edges import network_of, read_network
 from pathloom.formats.files import PathName, is_path
+
+# The other engines' results, which load only when one is opened.
+ELSEWHERE = dict.fromkeys(("integrate", "expand", "evaluate expand"), "linkage_results")
 
 
 @dataclass(eq=False, repr=False)
@@ -38,7 +42,15 @@ class Result:
 
     def save(self, folder: PathName) -> None:
         """Write the tables, report.html and run.json. Only an earlier result is ever replaced."""
-        store.write_result(folder, self.run, self.tables, {"report.html": self.report().encode()})
+        store.write_result(folder, self.run, self.tables, self.files())
+
+    def files(self) -> dict[str, bytes]:
+        """What `save` writes beside the tables."""
+        return {"report.html": self.report().encode()}
+
+    @classmethod
+    def opened(cls, folder: Path, run: Run, tables: Mapping[str, pd.DataFrame]) -> Self:
+        return cls(run, tables)
 
     def _repr_html_(self) -> str:
         page = html.escape(self.report())
@@ -130,11 +142,13 @@ class Comparison(Result, command="compare"):
 def load(folder: PathName) -> Any:
     """Open a result that was saved with `-o`, `output=` or `save`."""
     run, tables = store.read_result(folder)
+    if run.command in ELSEWHERE:
+        import_module(f"pathloom.api.{ELSEWHERE[run.command]}")
     if run.command not in Result.by_command:
         raise InputError(
             f"{folder}: holds the output of '{run.command}', which is not a result. Name one of its subfolders."
         )
-    return Result.by_command[run.command](run, tables)
+    return Result.by_command[run.command].opened(Path(folder), run, tables)
 
 
 def as_network(source: Any, role: str) -> Network:

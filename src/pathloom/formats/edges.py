@@ -49,9 +49,15 @@ def network_of(
     return Network(pd.DataFrame({"name": sorted({*first, *second, *(nodes or ())})}, dtype="str"), edges, pairs)
 
 
-def _read_sif(path: Any) -> Network:
+def sif_rows(path: Any) -> list[list[str]]:
+    """Each row is a node, and perhaps a relation and its partners. Only without tabs do spaces divide."""
     text = read_text(path)
-    rows = [line.split("\t") if "\t" in text else line.split() for line in text.splitlines() if line.strip()]
+    rows = (line.split("\t") if "\t" in text else line.split() for line in text.splitlines() if line.strip())
+    return [[cell.strip() for cell in row if cell.strip()] for row in rows]
+
+
+def _read_sif(path: Any) -> Network:
+    rows = sif_rows(path)
     links = [(row[0], other, SPELLINGS.get(row[1], DIRECTED)) for row in rows for other in row[2:]]
     first, second, kinds = (list(part) for part in zip(*links, strict=True)) if links else ([], [], [])
     return network_of(first, second, kinds, nodes=[row[0] for row in rows])

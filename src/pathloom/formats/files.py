@@ -21,11 +21,11 @@ def is_path(source: object) -> TypeGuard[PathName]:
     return isinstance(source, str | PathLike)
 
 
-def read_bytes(path: PathName) -> bytes:
-    """Read a file, unpacking it if its name ends in .gz."""
+def read_bytes(path: PathName, most: int = MOST_BYTES + 1) -> bytes:
+    """Read a file, or its start, unpacking it if its name ends in .gz."""
     try:
         with (gzip.open if Path(path).suffix.lower() == ".gz" else open)(path, "rb") as file:
-            content = file.read(MOST_BYTES + 1)
+            content = file.read(most)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: cannot be read ({getattr(error, 'strerror', None) or error}).") from None
     if len(content) > MOST_BYTES:

@@ -68,13 +68,14 @@ def read_table(source: Any, role: str, sheet: str | None = None, expected: Colle
     return as_table(str(source), read_rows(source, sheet), expected)
 
 
-def read_rows(path: PathName, sheet: str | None = None) -> Rows:
+def read_rows(path: PathName, sheet: str | None = None, delimiter: str | None = None, spaced: bool = False) -> Rows:
+    """With `spaced`, spaces may divide the fields even where there are no numbers to show it."""
     content = read_bytes(path)
     if content.startswith(WORKBOOKS):
         return _workbook_rows(content, str(path), sheet)
     if sheet is not None:
         raise InputError(f"sheet: {path} is not a workbook, so it has no sheet '{sheet}'.")
-    return _text_rows(decode(content, str(path)), str(path))
+    return _text_rows(decode(content, str(path)), str(path), delimiter, spaced)
 
 
 def cell_text(value: Any) -> str:
@@ -106,13 +107,13 @@ def _workbook_rows(content: bytes, name: str, sheet: str | None) -> Rows:
     return _filled(enumerate(([cell_text(cell) for cell in row] for row in (sheets[rivals[0]] if rivals else [])), 1))
 
 
-def _text_rows(text: str, name: str) -> Rows:
+def _text_rows(text: str, name: str, delimiter: str | None, spaced: bool) -> Rows:
     stated = re.match(r'"?sep=(.)"?[\r\n]', text)  # Excel's hint
     text = text[stated.end() - 1 :] if stated else text
     try:
         reader = csv.reader(
             io.StringIO(text, newline=""),
-            delimiter=stated[1] if stated else _delimiter(text, name),
+            delimiter=stated[1] if stated else delimiter or _delimiter(text, name, spaced),
             skipinitialspace=True,
         )
         return _filled((reader.line_num, [cell.strip() for cell in row]) for row in reader)
@@ -120,7 +121,7 @@ def _text_rows(text: str, name: str) -> Rows:
         raise InputError(f"{name}: cannot be read as a table ({error}). Look for a quote that is not closed.") from None
 
 
-def _delimiter(text: str, name: str) -> str:
+def _delimiter(text: str, name: str, spaced: bool) -> str:
     """Choose the delimiter that splits the most lines into the same number of fields."""
     lines = [line for line in text[:2_000_000].splitlines()[:60] if line.strip()]
     lines = [re.sub(r'"[^"]*"', "x", line) for line in lines if not line.startswith("#")] or lines
@@ -136,7 +137,11 @@ def _delimiter(text: str, name: str) -> str:
     best = max(DELIMITERS, key=lambda delimiter: agreement(delimiter) * {"\t": 1.3, ";": 1.2}.get(delimiter, 1))
     if agreement(best) >= 0.5:
         return best
-    if agreement(" ") >= 0.8 and Path(name).suffix.lower() != ".csv" and re.search(r" -?\d*\.?\d+ ", text[:10_000]):
+    if (
+        agreement(" ") >= 0.8
+        and Path(name).suffix.lower() != ".csv"
+        and (spaced or re.search(r" -?\d*\.?\d+ ", text[:10_000]))
+    ):
         return " "
     return best if agreement(best) else "\t"
 

@@ -28,6 +28,10 @@ STATUS_STYLES = {
     "extra": ("#cc79a7", "dotted"),
     "missing": ("#8a949c", "dashed"),
 }
+ROLE_STYLES = {
+    "query": {"fillcolor": "#cfe8f7", "color": POSITIVE},
+    "outlier": {"fillcolor": "#fdebc8", "style": "rounded,filled,dashed"},
+}
 CLUSTER = 6
 FONT = 15
 ASPECT = 1.9
@@ -143,7 +147,8 @@ def _graph(network: Network, molecules: dict[int, Any]) -> Any:
         ids[node["name"]] = f"n{row}"
         lines = _lines(labels[node["name"]] + (f" +{node['members'] - 1}" if node.get("members", 1) > 1 else ""))
         label = "\\n".join(line.translate(ESCAPES) for line in lines)
-        graph.add_node(f"n{row}", id=f"n{row}", label=label, **(_box_around(lines) if row in molecules else {}))
+        box = _box_around(lines) if row in molecules else {}
+        graph.add_node(f"n{row}", id=f"n{row}", label=label, **box, **ROLE_STYLES.get(node.get("role", ""), {}))
     for row, edge in zip(network.edges.index, records(network.edges), strict=True):
         graph.add_edge(ids[edge["source"]], ids[edge["target"]], id=f"e{row}", **_edge_style(edge))
     return graph
@@ -165,7 +170,7 @@ def _edge_style(edge: dict[str, Any]) -> dict[str, Any]:
         "dir": {DIRECTED: "forward", CONFLICT: "both"}.get(edge["kind"], "none"),
         "color": colour,
         "style": line,
-        "penwidth": 2.6 if "status" in edge else round(1 + 4 * max(edge.get("confidence", 0.7) - 0.5, 0), 2),
+        "penwidth": 2.6 if "status" in edge else round(0.6 + 2.4 * edge.get("confidence", 0.7) ** 2, 2),
     }
 
 

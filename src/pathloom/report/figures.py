@@ -5,7 +5,7 @@ import io
 from collections.abc import Callable
 from typing import Any
 
-from matplotlib import cycler, rc_context
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, safe for colour blindness.
@@ -18,7 +18,7 @@ STYLE: Any = {
     "legend.frameon": False,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.prop_cycle": f"cycler(color={COLOURS})",
 }
 
 

@@ -20,12 +20,13 @@ def numbered(table: pd.DataFrame, nodes: pd.DataFrame) -> pd.DataFrame:
     return table.assign(source=names.get_indexer(table.source), target=names.get_indexer(table.target))
 
 
-def viewer(network: Network) -> dict[str, Any]:
+def viewer(network: Network, readable: tuple[int, int] | None = None) -> dict[str, Any]:
     """Return the context that viewer.html needs. It opens on the first view."""
     network = Network(
         network.nodes.reset_index(drop=True), network.edges.head(MOST_EDGES).reset_index(drop=True), network.pairs
     )
-    readable = drawing.READABLE_WITH_STRUCTURES if "smiles" in network.nodes else drawing.READABLE
+    readable = readable or (drawing.READABLE_WITH_STRUCTURES if "smiles" in network.nodes else drawing.READABLE)
+    least = network.edges.confidence.min() if "confidence" in network.edges else None
     parts = [drawing.strongest_part(network, *limits) for limits in (readable, drawing.DRAWABLE)]
     if len(parts[0].nodes) == len(parts[1].nodes) and len(parts[0].edges) == len(parts[1].edges):
         del parts[1]
@@ -43,9 +44,7 @@ def viewer(network: Network) -> dict[str, Any]:
     return {
         "views": views,
         "structures": _markup(drawing.structure_definitions(molecules)),
-        "has_confidence": "confidence" in network.edges
-        and "status" not in network.edges
-        and bool(network.edges.confidence.notna().any()),
+        "slider": None if pd.isna(least) else 0.5 * (least >= 0.5),  # where it starts
         "kinds": set(network.edges.kind),
         "data": {
             "nodes": columns(nodes.drop(columns="smiles", errors="ignore")),

@@ -50,12 +50,6 @@ def by_fold_change(logs: Scaled, control: Floats, threshold: float) -> Floats:
     return np.where(logs.censored(), -1, np.sign(change) * (np.abs(change) > threshold))
 
 
-def looks_logged(values: Floats) -> bool:
-    """Log ratios have negative values; log intensities are small, far from zero and hardly skewed."""
-    low, middle, high = np.nanquantile(values, [0, 0.5, 1])
-    return bool(low < 0 or (high <= 25 and middle >= 3 and high < 4 * middle))
-
-
 def control_levels(logs: Floats, control: list[str], samples: list[str] | None, logged: bool) -> Floats:
     """Return each variable's control, in log2, as a column."""
     if len(control) == 1 and control[0].lower() in ("mean", "median"):

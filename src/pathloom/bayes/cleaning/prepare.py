@@ -12,6 +12,7 @@ from pathloom.core.arrays import Flags, Floats, Ints
 from pathloom.core.errors import InputError, counted, listed
 from pathloom.core.measurements import Measurements
 from pathloom.core.notes import Notes
+from pathloom.core.scales import looks_logged
 
 FEWEST_SAMPLES = 5
 FEW_SAMPLES = 30
@@ -87,7 +88,7 @@ class Cleaning:
         table, method = self.study.table.select(names), self.settings.transform
         method = "tails" if method == "auto" and self.keep_tails and not as_log2 else method
         self._factors = self._sample_factors() if names else None
-        self._logged = as_log2 and method != "log" and (method == "none" or discretize.looks_logged(table.values))
+        self._logged = as_log2 and method != "log" and (method == "none" or looks_logged(table.values))
         values = table.values
         if (method == "none" and self._factors is None and not np.isnan(values).any()) or not names:
             return Scaled(values, None)

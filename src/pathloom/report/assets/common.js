@@ -27,6 +27,7 @@ const nodes = rowsOf(data.nodes);
 const edges = rowsOf(data.edges);
 const markov = rowsOf(data.markov);
 const order = rowsOf(data.order);
+const CONFIDENCE = data.confidence_title ?? "Confidence";
 const ARROWS = { directed: "→", undirected: "—", conflict: "↔" };
 
 const labelOf = (row) => nodes[row].label ?? nodes[row].name;

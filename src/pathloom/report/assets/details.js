@@ -15,6 +15,18 @@ function directionInWords(edge) {
   return null;
 }
 
+const evidence = rowsOf(data.evidence);
+
+// Each source's finding, and the factor by which it changes the odds of a link.
+function evidenceList(edge) {
+  const found = evidence.filter((entry) => entry.edge === edge.row && Math.abs(entry.log_odds) >= 0.05);
+  const most = Math.max(...found.map((entry) => Math.abs(entry.log_odds)));
+  return html("ul", { class: "evidence" }, found.map((entry) => html("li", {},
+    html("span", {}, entry.evidence), `odds × ${Math.exp(entry.log_odds).toFixed(entry.log_odds < 0.5 ? 2 : 1)}`,
+    html("div", { class: entry.log_odds < 0 ? "bar against" : "bar", style: `width: ${(100 * Math.abs(entry.log_odds)) / most}%` }),
+    html("span", { class: "hint" }, entry.observed))));
+}
+
 function edgeDetails(edge) {
   const plot = pairPlot(edge);
   const caption = data.samples ? "Each dot is a sample" : "Darker cells hold more samples";
@@ -23,9 +35,10 @@ function edgeDetails(edge) {
     plot,
     plot && html("p", { class: "hint" }, `${caption}, on the scale that was analysed.`),
     facts({
-      Status: edge.status, Confidence: decimal(edge.confidence), Direction: decimal(edge.direction_confidence),
+      Status: edge.status, [CONFIDENCE]: decimal(edge.confidence), Direction: decimal(edge.direction_confidence),
       "Partial correlation": decimal(edge.partial_correlation), Correlation: decimal(edge.correlation), Weight: decimal(edge.weight),
     }),
+    data.evidence && evidenceList(edge),
     html("p", { class: "hint" }, directionInWords(edge)),
     html("p", { class: "links" }, nodeButton(edge.source), nodeButton(edge.target)),
   ];
@@ -46,6 +59,8 @@ function nodeDetails(node) {
     facts({
       Id: node.label && node.name, Class: node.class, Also: node.synonyms?.split("|").slice(0, 3).join("; "),
       Imputed: node.missing > 0 && `${Math.ceil(100 * node.missing)}% of values`,
+      "Brought by": node.brought_by, Sources: node.sources,
+      Query: node.role === "outlier" && "The evidence does not tie it to the other query genes.",
     }),
     html("p", { class: "hint" }, node.description),
     members && html("p", { class: "members" }, html("b", {}, `Module of ${members.length}: `), members.join(", ")),

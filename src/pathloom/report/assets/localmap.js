@@ -70,6 +70,6 @@ function localEdge(edge, [x1, y1], [x2, y2]) {
   const d = `M${x1} ${y1}L${x2} ${y2}`;
   return svg("g", { class: "edge", "data-row": edge.row },
     svg("path", { d, class: "target" }),
-    svg("path", { d, stroke: colour, "stroke-width": 0.9 + 4 * ((edge.confidence ?? 0.7) - 0.5) }),
+    svg("path", { d, stroke: colour, "stroke-width": 0.6 + 2.4 * (edge.confidence ?? 0.7) ** 2 }),
     edge.kind !== "undirected" && head(x2, y2, 0), edge.kind === "conflict" && head(x1, y1, 180));
 }

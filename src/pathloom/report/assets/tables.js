@@ -42,14 +42,25 @@ function sortableTable(container, rows, columns, choose) {
 function drawTables() {
   const name = (title, key) => ({ title, value: (row) => labelOf(row[key]) });
   const number = (title, key, format = decimal) => ({ title, value: (row) => row[key], format });
+  const text = (title, key) => ({ title, value: (row) => row[key] });
+  const byName = new Map(nodes.map((node) => [node.name, node]));
   const jump = (show) => (row) => (show(row), byId("stage").scrollIntoView({ block: "center" }));
   const tables = {
     edges: [edges, [
       name("Source", "source"), name("Target", "target"),
-      { title: "Kind", value: (row) => `${ARROWS[row.kind]} ${row.kind}` }, { title: "Status", value: (row) => row.status },
-      number("Confidence", "confidence"), number("Direction", "direction_confidence"),
+      { title: "Kind", value: (row) => (data.evidence ? null : `${ARROWS[row.kind]} ${row.kind}`) }, text("Status", "status"),
+      text("Main sources", "sources"), number(CONFIDENCE, "confidence"), number("Direction", "direction_confidence"),
       number("Partial correlation", "partial_correlation"), number("Correlation", "correlation"), number("Weight", "weight"),
     ], jump((edge) => showEdge(edge.row, true))],
+    enrichment: [rowsOf(data.enrichment), [
+      text("Set", "name"), text("Id", "term"), number("In the network", "hits", whole), number("In the set", "term_genes", whole),
+      number("Fold", "fold"), { title: "q", value: (row) => Number(row.q_value), format: (q) => q.toExponential(1) },
+    ], jump(showGeneSet)],
+    ranking: [rowsOf(data.ranking).map((gene) => ({ ...gene, node: byName.get(gene.gene) })), [
+      { title: "Rank", value: (gene) => gene.row + 1, format: whole }, text("Gene", "symbol"), text("Id", "gene"),
+      { title: "Score", value: (gene) => Number(gene.score), format: String },
+      { title: "Brought by", value: (gene) => gene.node?.brought_by }, { title: "Main sources", value: (gene) => gene.node?.sources },
+    ], (gene) => gene.node && jump(showNode)(gene.node.row)],
     markov: [markov, [
       name("Variable", "source"), name("Partner", "target"), number("Confidence", "confidence"), number("Correlation", "correlation"),
     ], jump((pair) => showLocalMap(pair.source))],

@@ -112,6 +112,14 @@ function showLocalMap(row) {
   describe(nodeDetails(nodes[row]));
 }
 
+function showGeneSet(set) {
+  const names = new Set(set.genes.split("|"));
+  setView(overview);
+  highlight("none", null, []);
+  for (const node of stage.querySelectorAll(".node")) node.classList.toggle("found", names.has(labelOf(node.dataset.row)));
+  describe([html("h3", {}, set.name), html("p", {}, [...names].join(", "))]);
+}
+
 function matches(typed) {
   const text = typed.trim().toLowerCase();
   const rank = (node) => {

@@ -1,0 +1,17 @@
+"""`evaluate`: how well a method recovers what is known."""
+
+from typing import Any
+
+from pathloom.core.errors import InputError
+
+
+def evaluate(verb: str, *subjects: Any, **keywords: Any) -> Any:
+    """Run `pathloom evaluate VERB`, with the same arguments and options.
+
+    evaluate("expand", linkage, groups) measures how well a map's searches recover known groups of genes.
+    """
+    if verb == "expand":
+        from pathloom.api.evaluate_search import evaluate_search
+
+        return evaluate_search(*subjects, **keywords)
+    raise InputError("evaluate: first name what to evaluate, as in evaluate('expand', linkage, groups).")

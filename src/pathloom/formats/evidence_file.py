@@ -1,0 +1,112 @@
+"""The evidence file, in TOML: the genes, the standard, and each source of evidence."""
+
+import tomllib
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pathloom.core.errors import InputError, suggestion
+from pathloom.formats.files import PathName, read_text
+
+KINDS, FORMATS = ("pairs", "profiles", "attributes"), ("table", "sif", "biogrid", "mitab", "string")
+EXPERIMENTAL = ["EXP", "IDA", "IMP", "TAS", "IC"]  # not IPI, IGI or IEP, which come from the same data as the evidence
+Section = TypeVar("Section")
+
+
+@dataclass(frozen=True)
+class Source:
+    file: Path
+    kind: str = "pairs"
+    name: str = ""
+    type: str = ""
+    format: str = ""
+    score: str = ""
+    split_by: str = ""
+    where: dict[str, Any] = field(default_factory=dict)
+    channels: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Groups:
+    """A GMT file, or with `ontology` a GAF file."""
+
+    file: Path
+    ontology: Path | None = None
+    evidence_codes: list[str] = field(default_factory=list)
+    aspects: str = ""
+    min_size: int = 0
+    max_size: int = 0
+
+
+@dataclass(frozen=True)
+class EvidenceFile:
+    genes: Path | None
+    taxon: str | None
+    standard: Groups
+    annotations: Groups | None
+    sources: list[Source]
+
+    def files(self) -> list[Path]:
+        groups = [self.standard, *filter(None, [self.annotations])]
+        named = [
+            self.genes,
+            *(source.file for source in self.sources),
+            *(path for part in groups for path in (part.file, part.ontology)),
+        ]
+        return list(dict.fromkeys(filter(None, named)))
+
+
+def read_evidence_file(path: PathName) -> EvidenceFile:
+    try:
+        content = {key.lower(): value for key, value in tomllib.loads(read_text(path)).items()}
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"{path}: is not valid TOML ({error}). Write Windows paths with / or in 'single quotes'."
+        ) from None
+    _refuse_unknown(content, ["genes", "taxon", "standard", "annotations", "evidence"], str(path))
+    if not isinstance(content.get("evidence"), list) or not content["evidence"] or "standard" not in content:
+        raise InputError(f"{path}: needs a `standard` and at least one [[evidence]] section.")
+    sources = [
+        _section(Source, entry, path, f"evidence {number}") for number, entry in enumerate(content["evidence"], 1)
+    ]
+    for number, source in enumerate(sources, 1):
+        for key, value, choices in (("kind", source.kind, KINDS), ("format", source.format, ("", *FORMATS))):
+            if value not in choices:
+                raise InputError(
+                    f"{path}, evidence {number}: '{value}' is not a {key}. {suggestion(value, filter(None, choices))}"
+                )
+    return EvidenceFile(
+        _section(Groups, content["genes"], path, "genes").file if "genes" in content else None,
+        str(content["taxon"]) if "taxon" in content else None,
+        _section(Groups, content["standard"], path, "standard"),
+        _section(Groups, content["annotations"], path, "annotations") if "annotations" in content else None,
+        sources,
+    )
+
+
+def _section(kind: type[Section], entry: Any, path: PathName, title: str) -> Section:
+    """A bare name stands for a section with only a file. Paths are relative to the evidence file."""
+    given = {key.lower(): value for key, value in entry.items()} if isinstance(entry, dict) else {"file": entry}
+    place, declared = f"{path}, {title}", {part.name: part.type for part in fields(kind)}  # type: ignore[arg-type]
+    _refuse_unknown(given, list(declared), place)
+    if "file" not in given:
+        raise InputError(f"{place}: needs a `file`.")
+    for key, value in given.items():
+        wanted = str if key in ("file", "ontology") else getattr(declared[key], "__origin__", declared[key])
+        if not isinstance(value, wanted):  # type: ignore[arg-type]
+            raise InputError(
+                f"{place}: `{key}` should be "
+                f"{dict(str='text in quotes', int='a number', list='a [list]', dict='a {table}')[wanted.__name__]}, not {value!r}."
+            )  # type: ignore[union-attr]
+        if key in ("file", "ontology"):
+            given[key] = Path(path).parent / value
+            if not given[key].is_file():
+                raise InputError(f"{place}: there is no file {given[key]}. Paths are relative to the evidence file.")
+        elif key in ("kind", "format", "type"):
+            given[key] = value.strip().lower()
+    return kind(**given)
+
+
+def _refuse_unknown(given: dict[str, Any], known: list[str], place: str) -> None:
+    for key in given.keys() - set(known):
+        raise InputError(f"{place}: there is no setting '{key}'. {suggestion(key, known)}")
