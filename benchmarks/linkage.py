@@ -11,6 +11,7 @@ import pandas as pd
 import pathloom
 from benchmarks.commands import budgeted
 from benchmarks.harness import Row, benchmark, real_data, seconds
+from pathloom.formats.gmt import read_gmt_rows
 from pathloom.linkage.evaluation import measures, member_ranks
 from pathloom.linkage.settings import METHODS, MODELS
 from pathloom.linkage.simulate import Organism
@@ -30,12 +31,7 @@ def on_test_groups(linkage, method):
     genes, random, figures = linkage.map.genes, np.random.default_rng(0), []
     table = pd.read_csv(real_data("yeast", "genes.tsv.gz"), sep="\t")
     dubious = genes.numbers(table.orf[table.qualifier == "Dubious"])
-    groups = {
-        row[0]: genes.numbers(row[2:])
-        for row in map(
-            lambda line: line.split("\t"), real_data("yeast", "benchmark", "test.gmt").read_text().splitlines()
-        )
-    }
+    groups = {row[0]: genes.numbers(row[2:]) for row in read_gmt_rows(real_data("yeast", "benchmark", "test.gmt"))}
     for group, rows in held_out_queries().groupby("group"):
         queries = np.zeros((len(genes), len(rows)), np.float32)
         for column, query in enumerate(rows["query"]):

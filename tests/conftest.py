@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support.evidence import write_organism
 
 import pathloom
 
@@ -54,3 +55,12 @@ def open_page(browser):
     yield go
     page.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def organism(tmp_path_factory):
+    """A simulated organism, with its evidence in `.folder` and its map as `.linkage`."""
+    folder = tmp_path_factory.mktemp("organism")
+    made = write_organism(folder)
+    made.folder, made.linkage = folder, pathloom.integrate(folder / "evidence.toml", output=folder / "map")
+    return made

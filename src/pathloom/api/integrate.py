@@ -26,7 +26,7 @@ from pathloom.linkage.standard import draw_examples
 
 @takes(IntegrateOptions)
 def integrate(evidence: PathName, **keywords: Any) -> Linkage:
-    """Weigh an evidence file's sources against its standard, and link each gene to those likely to share its process."""
+    """Weigh an evidence file's sources against its standard, and link the genes likely to share a process."""
     options, notes = IntegrateOptions.checked(keywords), Notes()
     if options.output is not None:
         check_destination(options.output)

@@ -10,6 +10,7 @@ from pathloom.formats.files import PathName, read_text
 
 KINDS, FORMATS = ("pairs", "profiles", "attributes"), ("table", "sif", "biogrid", "mitab", "string")
 EXPERIMENTAL = ["EXP", "IDA", "IMP", "TAS", "IC"]  # not IPI, IGI or IEP, which come from the same data as the evidence
+SPELLED = {str: "text in quotes", int: "a number", list: "a [list]", dict: "a {table}"}
 Section = TypeVar("Section")
 
 
@@ -92,12 +93,9 @@ def _section(kind: type[Section], entry: Any, path: PathName, title: str) -> Sec
     if "file" not in given:
         raise InputError(f"{place}: needs a `file`.")
     for key, value in given.items():
-        wanted = str if key in ("file", "ontology") else getattr(declared[key], "__origin__", declared[key])
-        if not isinstance(value, wanted):  # type: ignore[arg-type]
-            raise InputError(
-                f"{place}: `{key}` should be "
-                f"{dict(str='text in quotes', int='a number', list='a [list]', dict='a {table}')[wanted.__name__]}, not {value!r}."
-            )  # type: ignore[union-attr]
+        wanted: Any = str if key in ("file", "ontology") else getattr(declared[key], "__origin__", declared[key])
+        if not isinstance(value, wanted):
+            raise InputError(f"{place}: `{key}` should be {SPELLED[wanted]}, not {value!r}.")
         if key in ("file", "ontology"):
             given[key] = Path(path).parent / value
             if not given[key].is_file():

@@ -38,7 +38,8 @@ def read_obo(path: PathName) -> Ontology:
         raise InputError(f"{path}: cannot be read as an OBO ontology ({str(error)[:200]}).") from None
     if not ids:
         raise InputError(f"{path}: holds no terms. Give an ontology in OBO format, such as go-basic.obo.")
-    numbers, above = {term: number for number, term in enumerate(ids)}, {}
+    numbers = {term: number for number, term in enumerate(ids)}
+    above: dict[str, set[int]] = {}
     for term in ids:
         above[term] = {numbers[term]}.union(*(above[parent] for parent in parents[term]))
     columns = np.array([number for term in ids for number in above[term]])

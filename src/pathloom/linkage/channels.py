@@ -196,7 +196,7 @@ class Profiles(Channel):
         return self._whitened @ (self._whitened[genes].T @ weights[genes]), self.covered.astype(np.float32)
 
 
-KINDS = {kind.kind: kind for kind in (Pairs, Attributes, Profiles)}
+KINDS: dict[str, type[Channel]] = {kind.kind: kind for kind in (Pairs, Attributes, Profiles)}
 
 
 def normalised(links: sparse.csr_array) -> sparse.csr_array:

@@ -90,13 +90,15 @@ class Neighbourhood:
 
     def edges(self) -> pd.DataFrame:
         (first, second, weights, _), names = self._links, self.view.map.genes.table["name"].array.take(self.members)
-        return pd.DataFrame({
-            "source": names.take(first[self._drawn]),
-            "target": names.take(second[self._drawn]),
-            "kind": UNDIRECTED,
-            "confidence": weights[self._drawn].astype(float).round(4),
-            "sources": [self._best_sources(shares) for shares in self._shares[:, self._drawn].T],
-        })  # fmt: skip
+        return pd.DataFrame(
+            {
+                "source": names.take(first[self._drawn]),
+                "target": names.take(second[self._drawn]),
+                "kind": UNDIRECTED,
+                "confidence": weights[self._drawn].astype(float).round(4),
+                "sources": [self._best_sources(shares) for shares in self._shares[:, self._drawn].T],
+            }
+        )
 
     def edge_evidence(self) -> pd.DataFrame:
         """One row for each edge and each source that measured it."""
@@ -105,14 +107,19 @@ class Neighbourhood:
         edge, channel = np.nonzero(shares.T)
         order = np.lexsort((-shares[channel, edge], edge))
         edge, channel, names = edge[order], channel[order], self.view.map.genes.table["name"].array.take(self.members)
-        return pd.DataFrame({
-            "source": names.take(first[self._drawn][edge]),
-            "target": names.take(second[self._drawn][edge]),
-            "evidence": [channels[number].name for number in channel],
-            "type": [channels[number].type for number in channel],
-            "observed": [channels[number].describe(level) for number, level in zip(channel, bins[channel, edge].tolist(), strict=True)],
-            "log_odds": shares[channel, edge].astype(float).round(3),
-        })  # fmt: skip
+        return pd.DataFrame(
+            {
+                "source": names.take(first[self._drawn][edge]),
+                "target": names.take(second[self._drawn][edge]),
+                "evidence": [channels[number].name for number in channel],
+                "type": [channels[number].type for number in channel],
+                "observed": [
+                    channels[number].describe(level)
+                    for number, level in zip(channel, bins[channel, edge].tolist(), strict=True)
+                ],
+                "log_odds": shares[channel, edge].astype(float).round(3),
+            }
+        )
 
     def _best_sources(self, shares: Floats) -> str:
         best = np.argsort(-shares, kind="stable")[:NAMED]

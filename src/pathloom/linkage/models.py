@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy import special
 
-from pathloom.core.arrays import Floats, Ints
+from pathloom.core.arrays import Flags, Floats, Ints
 from pathloom.linkage.channels import NOT_MEASURED, Channel
 from pathloom.linkage.standard import Examples
 
@@ -76,7 +76,7 @@ def fit_links(
     return replace(fitted, knots=_calibration(fitted.evidence(examples.bins), examples))
 
 
-def likelihood_ratios(bins: Ints, positive: Floats, weights: Floats, size: int) -> Floats:
+def likelihood_ratios(bins: Ints, positive: Floats | Flags, weights: Floats, size: int) -> Floats:
     """Return each bin's log likelihood ratio among the measured pairs. Not measuring a pair says nothing."""
     hits, totals = np.bincount(bins, weights * positive, size), np.bincount(bins, weights, size)
     rate = (hits[1:].sum() + 1) / (totals[1:].sum() + 2)

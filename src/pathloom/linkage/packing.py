@@ -36,7 +36,7 @@ def packed(linkage: LinkageMap) -> dict[str, np.ndarray]:
     for name in ("examples", "links", "graph", "ranker"):
         if (record := getattr(linkage, name)) is not None:
             parts |= {f"{name}.{entry.name}": getattr(record, entry.name) for entry in fields(record)}
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for name, part in parts.items():
         arrays |= (
             {f"{name}.{key}": np.asarray(getattr(part, key)) for key in SPARSE_PARTS}

@@ -29,7 +29,7 @@ class Ranker:
 
     def scores(self, features: Features, queries: Floats) -> Floats:
         columns = np.array(
-            [np.broadcast_to(feature, queries.shape).ravel() for feature in (*features.of(queries), np.float32(1))],
+            [np.broadcast_to(feature, queries.shape).ravel() for feature in (*features.of(queries), np.ones(1))],
             np.float32,
         )
         units = np.maximum(self.hidden.T @ columns, 0).reshape(len(self.output), -1, columns.shape[1])

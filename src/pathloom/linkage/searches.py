@@ -1,4 +1,4 @@
-"""Ways to rank genes for a query without learning. Each takes a 0/1 matrix (genes, queries) and returns scores like it."""
+"""Rankings without learning. Each takes a 0/1 matrix (genes, queries) and returns scores of that shape."""
 
 import numpy as np
 
@@ -35,7 +35,10 @@ def seedy(graph: Graph, queries: Floats) -> Floats:
 
 
 def complexpander(graph: Graph, queries: Floats, seed: int = 0) -> Floats:
-    """The share of random networks, drawn link by link, in which a short path joins a gene to the query."""
+    """The share of random networks, drawn link by link, in which a short path joins a gene to the query.
+
+    On a dense map most genes are joined in all of them, so shorter paths break the ties.
+    """
     weights, random = graph.weights, np.random.default_rng(seed)
     links, once, entry = np.unique(graph.numbers, return_index=True, return_inverse=True)
     linked, scores = np.flatnonzero(np.diff(weights.indptr)), np.zeros(queries.shape, np.float32)
@@ -44,9 +47,11 @@ def complexpander(graph: Graph, queries: Floats, seed: int = 0) -> Floats:
         present = np.packbits(drawn, axis=1).view(np.uint64)[entry, 0]
         for column, query in enumerate(queries.T):
             reached = np.where(query > 0, ~np.uint64(0), np.uint64(0))
-            for _ in range(LONGEST_PATH):
+            for length in range(1, LONGEST_PATH + 1):
                 reached[linked] |= np.bitwise_or.reduceat(reached[weights.indices] & present, weights.indptr[linked])
-            scores[:, column] += np.bitwise_count(reached) / RANDOM_NETWORKS
+                scores[:, column] += (
+                    np.bitwise_count(reached) / RANDOM_NETWORKS * (1 if length == LONGEST_PATH else 1e-3)
+                )
     return scores
 
 

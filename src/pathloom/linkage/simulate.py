@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pathloom.core.arrays import Ints
-
 
 @dataclass
 class Organism:
@@ -18,7 +16,7 @@ class Organism:
     def __post_init__(self) -> None:
         self.names = np.array([f"SIM{number:05}" for number in range(1, self.count + 1)], object)
         ends = np.cumsum(self.random.integers(12, 41, self.count // 24))
-        self.processes: list[Ints] = np.split(self.random.permutation(self.count), ends[ends < self.count / 2])[:-1]
+        self.processes = np.split(self.random.permutation(self.count), ends[ends < self.count / 2])[:-1]
 
     def pairs(self, seen: float, false: float) -> pd.DataFrame:
         """Up to a share `seen` of each process's pairs, among `false` chance links for each gene."""

@@ -84,15 +84,19 @@ def validation_tables(
     calibration = sums.div(sums.pairs, axis=0).assign(pairs=sums.pairs.round().astype(int))
     related = examples.take(examples.related)
     lent = np.maximum(model.contributions(related.bins), 0) @ related.weights
-    worth = pd.DataFrame({
-        "name": [channel.name for channel in channels],
-        "type": [channel.type for channel in channels],
-        "kind": [channel.kind for channel in channels],
-        "genes": [int(channel.covered.sum()) for channel in channels],
-        "average_precision_alone": [average_precision(tested[place].to_numpy(), *truth) for place in range(len(channels))],
-        "share_of_evidence": lent / max(lent.sum(), 1e-12),
-        "strongest_log_odds": model.tables.max(axis=1).astype(float),
-    })  # fmt: skip
+    worth = pd.DataFrame(
+        {
+            "name": [channel.name for channel in channels],
+            "type": [channel.type for channel in channels],
+            "kind": [channel.kind for channel in channels],
+            "genes": [int(channel.covered.sum()) for channel in channels],
+            "average_precision_alone": [
+                average_precision(tested[place].to_numpy(), *truth) for place in range(len(channels))
+            ],
+            "share_of_evidence": lent / max(lent.sum(), 1e-12),
+            "strongest_log_odds": model.tables.max(axis=1).astype(float),
+        }
+    )
     tables = {"evidence": worth, "precision_recall": curve, "calibration": calibration}
     return {name: table.round(5).reset_index(drop=True) for name, table in tables.items()}, average_precision(
         chances, *truth

@@ -26,7 +26,7 @@ def viewer(network: Network, readable: tuple[int, int] | None = None) -> dict[st
         network.nodes.reset_index(drop=True), network.edges.head(MOST_EDGES).reset_index(drop=True), network.pairs
     )
     readable = readable or (drawing.READABLE_WITH_STRUCTURES if "smiles" in network.nodes else drawing.READABLE)
-    least = network.edges.confidence.min() if "confidence" in network.edges else None
+    least = network.edges.confidence.min() if "confidence" in network.edges else float("nan")
     parts = [drawing.strongest_part(network, *limits) for limits in (readable, drawing.DRAWABLE)]
     if len(parts[0].nodes) == len(parts[1].nodes) and len(parts[0].edges) == len(parts[1].edges):
         del parts[1]
