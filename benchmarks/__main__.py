@@ -7,7 +7,7 @@ import os
 # Peers and Pathloom are timed on one thread each. This must precede NumPy's import.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="1", TQDM_DISABLE="1")
 
-from benchmarks import accuracy, commands, linkage, speed  # noqa: F401
+from benchmarks import accuracy, commands, friedman, linkage, speed  # noqa: F401
 from benchmarks.harness import BENCHMARKS
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
