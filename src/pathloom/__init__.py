@@ -12,8 +12,11 @@ if TYPE_CHECKING:
     from pathloom.api.evaluate import evaluate
     from pathloom.api.expand import expand
     from pathloom.api.export import export
+    from pathloom.api.fit import fit
+    from pathloom.api.infer import infer, query
     from pathloom.api.integrate import integrate
     from pathloom.api.learn import learn
+    from pathloom.api.model_results import read_model
     from pathloom.api.results import load
     from pathloom.api.simulate import simulate
     from pathloom.core.network import Network
@@ -27,14 +30,18 @@ __all__ = [
     "evaluate",
     "expand",
     "export",
+    "fit",
+    "infer",
     "integrate",
     "learn",
     "load",
+    "query",
+    "read_model",
     "simulate",
 ]
 
 # Each name loads on first use, so that importing the package, and `pathloom --help`, cost next to nothing.
-_ELSEWHERE = {"Network": "core.network", "load": "api.results"}
+_ELSEWHERE = {"Network": "core.network", "load": "api.results", "query": "api.infer", "read_model": "api.model_results"}
 
 
 def __getattr__(name: str) -> Any:

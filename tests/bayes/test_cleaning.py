@@ -130,7 +130,7 @@ def test_levels_and_their_logs_are_cut_alike():
 
 def test_quantile_levels_are_equal_and_survive_ties(random):
     values = np.array([random.standard_normal(90), np.arange(90) > 9])
-    levels = discretize.by_quantiles(Scaled(values, None), 3)
+    levels = discretize.by_quantiles(Scaled(values, None), 3)[0]
     assert np.unique(levels[0], return_counts=True)[1].tolist() == [30, 30, 30]
     assert np.unique(levels[1], return_counts=True)[1].tolist() == [10, 80]
 

@@ -51,9 +51,11 @@ def test_only_a_result_is_replaced_and_the_users_files_stay(network, tmp_path):
             network.save(tmp_path / target)
     network.save(tmp_path / "result")
     (tmp_path / "result" / "notes.txt").write_text("mine")
-    pathloom.simulate(output=tmp_path / "result")
+    with pytest.raises(pathloom.InputError, match="holds a result of 'learn'"):
+        pathloom.simulate(output=tmp_path / "result")
+    pathloom.learn(linear("AB"), resamples=0, output=tmp_path / "result")
     assert (tmp_path / "result" / "notes.txt").read_text() == (tmp_path / "mine" / "edges.tsv").read_text() == "mine"
-    assert not (tmp_path / "result" / "pairs.tsv").exists()
+    assert len(pathloom.load(tmp_path / "result").nodes) == 2
     assert sorted(entry.name for entry in tmp_path.iterdir()) == ["mine", "result"]
 
 
@@ -65,7 +67,7 @@ def test_a_full_disk_leaves_the_earlier_result(network, tmp_path, monkeypatch):
 
     monkeypatch.setattr(store, "write_table", full)
     with pytest.raises(pathloom.InputError, match="No space"):
-        pathloom.simulate(output=tmp_path / "result")
+        pathloom.learn(linear("AB"), resamples=0, output=tmp_path / "result")
     assert pathloom.load(tmp_path / "result").run == network.run
     assert [entry.name for entry in tmp_path.iterdir()] == ["result"]
 

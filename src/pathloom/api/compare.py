@@ -30,7 +30,7 @@ def compare(result: Any, reference: Any, **keywords: Any) -> Comparison:
     """
     options, notes = CompareOptions.checked(keywords), Notes()
     if options.output is not None:
-        check_destination(options.output)
+        check_destination(options.output, "compare")
     found, known = as_network(result, "result"), as_network(reference, "reference")
     if options.equivalence:
         known = equivalence_class_of(known)

@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from pathloom.api.compare import compare
+from pathloom.api.infer import query
 from pathloom.api.learn import learn
 from pathloom.api.linkage_demo import demo_linkage
+from pathloom.api.model_results import read_model
 from pathloom.api.options import DemoOptions
 from pathloom.api.results import Comparison
 from pathloom.api.verbs import takes
@@ -25,7 +27,8 @@ CULTIVARS = 94
 def demo(**keywords: Any) -> Comparison:
     """Write a simulated study of 94 tomato cultivars, learn its network, and compare that with the true pathway.
 
-    Then integrate simulated evidence about genes, and find a process from four of them.
+    Then integrate simulated evidence about genes, and find a process from four of them; and ask Gavai's
+    model of the urea and citric acid cycles what high oxaloacetate implies.
     """
     folder = Path(DemoOptions.checked(keywords).output)
     study = folder / "study"
@@ -37,7 +40,16 @@ def demo(**keywords: Any) -> Comparison:
         output=folder / "network",
     )
     demo_linkage(folder)
+    _urea_cycle(folder)
     return compare(folder / "network", study / "pathway.tsv", output=folder / "comparison")
+
+
+def _urea_cycle(folder: Path) -> None:
+    with resources.as_file(resources.files("pathloom") / "data" / "urea_cycle.bif") as path:
+        model = read_model(path)
+    model.run.facts["illustrative"] = True
+    model.save(folder / "urea-cycle")
+    query(model, {"oxaloacetate": "high"}, output=folder / "findings")
 
 
 def _packaged(name: str) -> pd.DataFrame:

@@ -27,7 +27,7 @@ def evaluate_search(linkage: Any, groups: Any, **keywords: Any) -> SearchEvaluat
     """Query a map with part of each group (a GMT file, or a mapping), and measure how soon the rest comes back."""
     options, notes, stored = EvaluateExpandOptions.checked(keywords), Notes(), as_linkage(linkage)
     if options.output is not None:
-        check_destination(options.output)
+        check_destination(options.output, "evaluate expand")
     index = NameIndex(STUDIES)
     studies = [index.require(name, "studies") for name in index.split(options.studies or STUDIES)]
     sets = read_groups(groups, stored.map.genes, notes)

@@ -41,7 +41,7 @@ def expand(linkage: Any, genes: Any, **keywords: Any) -> Expansion:
     """
     options, notes, stored = ExpandOptions.checked(keywords), Notes(), as_linkage(linkage)
     if options.output is not None:
-        check_destination(options.output)
+        check_destination(options.output, "expand")
     known = stored.map.genes
     query = resolve_query(_typed_genes(genes, known), known, notes)
     sets = stored.map.annotations if options.groups is None else read_groups(options.groups, known, notes)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from pathloom.api.model_results import OTHER_ENDINGS, WRITERS, model_text
 from pathloom.api.options import EXPORT_FORMATS, ExportOptions
 from pathloom.api.results import as_network
 from pathloom.api.verbs import takes
@@ -18,9 +19,13 @@ from pathloom.report import drawing
 
 @takes(ExportOptions)
 def export(result: Any, output: PathName, **keywords: Any) -> Path:
-    """Write a network, or a result folder's, to the file `output`: svg, png, pdf, graphml, sif, dot or cx2."""
+    """Write a network, or a result folder's, to the file `output`: svg, png, pdf, graphml, sif, dot or cx2.
+
+    A discrete model can also be written as bif, xmlbif or net.
+    """
     options, path = ExportOptions.checked(keywords), Path(output)
     kind = options.format or path.suffix.lower().removeprefix(".")
+    kind = OTHER_ENDINGS.get(kind, kind)
     if kind not in EXPORT_FORMATS:
         raise InputError(f"{output}: cannot tell the format. End the name in one of: {', '.join(EXPORT_FORMATS)}.")
     if path.exists() and not options.overwrite:
@@ -30,7 +35,10 @@ def export(result: Any, output: PathName, **keywords: Any) -> Path:
         network = Network(
             network.nodes, network.edges[~(network.edges.confidence < options.min_confidence)], network.pairs
         )
-    content, partial = _content(network, kind, path.stem), path.with_name(f".{path.name}.partial")
+    content, partial = (
+        model_text(network, kind).encode() if kind in WRITERS else _content(network, kind, path.stem),
+        path.with_name(f".{path.name}.partial"),
+    )
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.write_bytes(content)

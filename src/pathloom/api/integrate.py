@@ -29,7 +29,7 @@ def integrate(evidence: PathName, **keywords: Any) -> Linkage:
     """Weigh an evidence file's sources against its standard, and link the genes likely to share a process."""
     options, notes = IntegrateOptions.checked(keywords), Notes()
     if options.output is not None:
-        check_destination(options.output)
+        check_destination(options.output, "integrate")
     plan, workers = read_evidence_file(evidence), Workers(options.jobs or core_count())
     reader = Evidence(plan, notes)
     with one_blas_thread():

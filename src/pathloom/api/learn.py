@@ -41,10 +41,10 @@ def learn(table: Any, **keywords: Any) -> LearnedNetwork:
     """
     options = LearnOptions.checked(keywords)
     settings = Settings(**{entry.name: getattr(options, entry.name) for entry in fields(Settings)})
-    _check_combination(settings)
+    _check_combination(options)
     journal = None
     if options.output is not None:
-        check_destination(options.output)
+        check_destination(options.output, "learn")
         journal = FileJournal(Path(options.output).resolve())
     notes = Notes()
     inputs = Inputs(table, options, notes)
@@ -62,14 +62,18 @@ def learn(table: Any, **keywords: Any) -> LearnedNetwork:
     return network
 
 
-def _check_combination(settings: Settings) -> None:
+def _check_combination(settings: LearnOptions) -> None:
+    if settings.series and not settings.time:
+        raise InputError("series: time courses also need --time.")
+    if settings.time and (settings.method == "fci" or settings.show_samples):
+        raise InputError("time: neither --method fci nor --show-samples works with time courses.")
     if not settings.resamples and (settings.shuffle_check or settings.subset_check or settings.threshold_check):
         raise InputError("The robustness checks compare confidences, so they need --resamples above 0.")
     if settings.discretize != "fold-change" and (settings.threshold_check or settings.control):
         raise InputError(
             "--threshold-check and --control belong to the fold-change rule. Add --discretize fold-change."
         )
-    if settings.alpha is not None and settings.method != "pc":
+    if settings.alpha is not None and not settings.by_tests:
         raise InputError(f"alpha: '{settings.method}' makes no tests. Add --method pc, or use --penalty.")
 
 
@@ -86,11 +90,12 @@ def _check_study(study: Study, knowledge: Knowledge) -> None:
 
 
 def _tables(analysis: Analysis, knowledge: Knowledge, inputs: Inputs) -> dict[str, Any]:
-    made = Tables(analysis, analysis.network(knowledge))
+    made = Tables(analysis, analysis.network())
     nodes, members = made.nodes(), analysis.cleaning.members
     if inputs.annotations is not None:
         nodes = nodes.join(inputs.annotations.astype("str").where(inputs.annotations.notna()), on="name")
-    pairs = made.pairs() if knowledge.regulators is None else made.regulator_pairs(knowledge.regulators)
+    ranks_all = knowledge.regulators is not None or analysis.cleaning.study.time is not None
+    pairs = made.scored_pairs() if ranks_all else made.pairs()
     tables = {"nodes": nodes, "edges": made.edges(), "pairs": pairs}
     tables |= {"markov": made.markov, "order": made.order, "dominance": made.dominance, "bins": made.bins}
     if analysis.cleaning.set_aside:
@@ -122,14 +127,17 @@ def _checks(analysis: Analysis, knowledge: Knowledge, execution: Execution) -> d
 def _facts(analysis: Analysis, knowledge: Knowledge) -> dict[str, Any]:
     learner, data = analysis.learner, analysis.data
     facts = {
-        "samples": data.sample_count,
+        "samples": analysis.cleaning.study.table.sample_count,
         "effective_samples": round(data.efficiency * data.sample_count, 1),
         "discrete": learner.discrete,
         "cleaning": analysis.cleaning.steps,
         "group": analysis.cleaning.study.group,
+        "adjusted": analysis.cleaning.study.adjust,
+        "time": analysis.cleaning.study.time,
+        "target": analysis.cleaning.study.target,
         "has_prior": bool(knowledge.named()),
     }
-    if analysis.settings.method == "pc":
+    if analysis.settings.by_tests:
         return facts | {"alpha": learner.alpha}
     return (
         facts

@@ -9,7 +9,7 @@ from pathloom.core.options import Options, option
 INPUT, ROLES, PRIOR, RUN = "Input", "Roles of columns", "Prior knowledge", "Running"
 OUTPUT_HELP = "The folder for the tables, report.html and run.json"
 JOBS_HELP = "Cores to use. Default: all"
-EXPORT_FORMATS = ("svg", "png", "pdf", "graphml", "sif", "dot", "cx2")
+EXPORT_FORMATS = ("svg", "png", "pdf", "graphml", "sif", "dot", "cx2", "bif", "xmlbif", "net")
 
 
 # fmt: off
@@ -34,6 +34,10 @@ class LearnOptions(Settings):
         None, "names", ROLES, "Covariates to take out. Columns named batch, plate or run always are, unless this "
         "is none")
     group: str | None = option(None, "text", ROLES, "The column that marks replicates, which are resampled together")
+    time: str | None = option(None, "text", ROLES, "The column of times. Edges then lead from one time to the next")
+    series: str | None = option(None, "text", ROLES, "The column that says which time course a sample belongs to")
+    target: str | None = option(
+        None, "text", ROLES, "The column that names the variables perturbed in each sample; blank for none")
 
     prior: Any = option(
         None, "table", PRIOR, "A table source, target, rule. Rules: require, forbid-arrow, forbid-edge, or the "

@@ -19,6 +19,8 @@ from pathloom.formats.files import PathName, is_path
 
 # The other engines' results, which load only when one is opened.
 ELSEWHERE = dict.fromkeys(("integrate", "expand", "evaluate expand"), "linkage_results")
+ELSEWHERE |= dict.fromkeys(("fit", "infer"), "model_results")
+MODEL_ENDINGS = (".bif", ".xmlbif", ".bifxml", ".xml", ".net", ".json")
 
 
 @dataclass(eq=False, repr=False)
@@ -155,6 +157,8 @@ def as_network(source: Any, role: str) -> Network:
     """Accept a network, a result folder, an edge list as a file, DataFrame or pairs, or a networkx graph."""
     if is_path(source) and Path(source).is_dir():
         source = load(source)
+    if is_path(source) and Path(str(source).removesuffix(".gz")).suffix in MODEL_ENDINGS:
+        source = import_module("pathloom.api.model_results").read_model(source)
     if isinstance(source, Network):
         return source
     if hasattr(source, "is_directed"):

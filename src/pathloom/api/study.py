@@ -23,6 +23,8 @@ from pathloom.formats.table import Table, header_key, read_rows, read_table
 
 BATCH = re.compile(r"(batch|plate|run)(id|no|nr|num|number|name)?")
 FEW_CODES = 5
+DESIGN = ("time", "series", "target")
+UNPERTURBED = ("none", "wt", "wild type", "wildtype", "control", "-", "0")
 
 
 @dataclass
@@ -167,13 +169,16 @@ class Inputs:
         adjust = [] if self._keyword("adjust", "none") else self.names("adjust")
         for name in {*adjust, group} & {*subset, *roots}:
             raise InputError(f"'{name}' cannot be a node and also be used for --adjust or --group. Choose one.")
-        spoken_for = {*adjust, group, *subset, *roots, *excluded}
+        design = {
+            role: self.index.require(name, role) for role in DESIGN if (name := getattr(options, role)) is not None
+        }
+        spoken_for = {*design.values(), *adjust, group, *subset, *roots, *excluded}
         batches = [
             name
             for name in data.names
             if name[:1] in "bBpPrR" and name not in spoken_for and BATCH.fullmatch(header_key(name))
         ]
-        not_nodes = {*adjust, *batches, group, *excluded}
+        not_nodes = {*design.values(), *adjust, *batches, group, *excluded}
         own = [name for name in self.own_columns if name not in not_nodes]
         nodes = list(dict.fromkeys([name for name in subset or own if name not in excluded] + roots))
         nodes = self._without_free_text(nodes, coded, asked={*subset, *roots})
@@ -198,7 +203,7 @@ class Inputs:
                 f"A network needs at least 2 variables, but there {'is 1' if nodes else 'are none'}. Check the "
                 "separator and the header."
             )
-        taken = {*nodes, *adjust, group, *own}
+        taken = {*design.values(), *nodes, *adjust, group, *own}
         return Study(
             data,
             nodes,
@@ -206,12 +211,36 @@ class Inputs:
             discrete=discrete,
             adjust=adjust,
             group=group,
+            time=design.get("time"),
+            series=design.get("series"),
+            target=design.get("target"),
+            perturbed=self._perturbed(design["target"]) if "target" in design else {},
             descriptors=[
                 name
                 for name in data.names
                 if name not in taken and (name not in self.own_columns or name in batches or name in data.levels)
             ],
         )
+
+    def _perturbed(self, column: str) -> dict[str, list[int]]:
+        """Map each perturbed variable to the codes of the cells that name it."""
+        if column not in self.data.levels:
+            raise InputError(f"target: '{column}' must name the perturbed variable in each sample, but holds no text.")
+        found: dict[str, list[int]] = {}
+        unknown = []
+        for code, cell in enumerate(self.data.levels[column]):
+            for name in [cell] if self.index.get(cell) else map(str.strip, re.split("[;,|+]", cell)):
+                if variable := self.index.get(name):
+                    found.setdefault(variable, []).append(code)
+                elif fold(name) not in UNPERTURBED:
+                    unknown.append(name)
+        if not found:
+            raise InputError(
+                f"target: '{column}' names none of the variables. It has {listed(self.data.levels[column])}."
+            )
+        if unknown:
+            self.notes.warn(f"target: {listed(unknown)} are not variables, so their samples count as unperturbed.")
+        return found
 
     def _group_column(self, typed: str) -> tuple[str, Measurements]:
         """Repeated sample ids mark replicates too, though they are no column."""

@@ -11,7 +11,8 @@ import numpy as np
 
 from pathloom.bayes import features, models
 from pathloom.bayes.cleaning.prepare import Cleaning
-from pathloom.bayes.consensus import Votes, consensus
+from pathloom.bayes.consensus import Votes, consensus, marks_consensus
+from pathloom.bayes.designs import Design, design_of
 from pathloom.bayes.knowledge import Constraints, Knowledge
 from pathloom.bayes.learner import Learner
 from pathloom.bayes.pattern import Pattern
@@ -46,6 +47,7 @@ class Execution:
 class Analysis:
     cleaning: Cleaning
     learner: Learner
+    design: Design
     matrix: Floats | None  # the correlations of all continuous data
     patterns: list[Pattern]  # over nodes: one for each resample, or the single fit
 
@@ -75,13 +77,15 @@ class Analysis:
             self.patterns, self.count, min(features.WEAKEST_ORDER, self.settings.dominance_t)
         )
 
-    def network(self, knowledge: Knowledge) -> Pattern:
+    def network(self) -> Pattern:
         if not self.settings.resamples:
             return self.patterns[0]
+        if self.settings.method == "fci":
+            return marks_consensus(self.votes)
         roots = np.zeros(self.count, bool)
         roots[self.data.owners] = self.data.forced_roots
         by_node = replace(self.data, owners=np.arange(self.count), forced_roots=roots)
-        return consensus(self.votes, Constraints.of(knowledge, by_node))
+        return consensus(self.votes, Constraints.of(self.design.knowledge, by_node))
 
 
 def analyse(
@@ -93,11 +97,14 @@ def analyse(
     density: float | None = None,
 ) -> Analysis:
     """With `density`, the bar for an edge is taken from another run, as a control run needs."""
-    cleaning = Cleaning(study, settings, notes, knowledge.named(), keep_tails=knowledge.regulators is not None)
+    keep_tails = knowledge.regulators is not None or study.target is not None or study.time is not None
+    cleaning = Cleaning(study, settings, notes, knowledge.named().union(study.perturbed), keep_tails)
     data = cleaning.run()
     if density is None:
         _check_prior(knowledge, cleaning, data)
-    learner = Learner(data, settings, Constraints.of(knowledge, data))
+    design = design_of(cleaning, data, knowledge)
+    data = design.data
+    learner = Learner(data, settings, Constraints.of(design.knowledge, data))
     learner.check()
     matrix = None if learner.discrete else models.correlations(data.pooled())
     learner = learner.calibrated(matrix) if density is None else replace(learner, density=density)
@@ -105,12 +112,12 @@ def analyse(
         patterns = _resample(learner, execution, notes)
     else:
         patterns = [learner.fit_all(matrix, replace(execution.workers, scheduler=None))]
-    return Analysis(cleaning, learner, matrix, [_by_node(pattern, data) for pattern in patterns])
+    return Analysis(cleaning, learner, design, matrix, [_by_node(pattern, data) for pattern in patterns])
 
 
 def _check_prior(knowledge: Knowledge, cleaning: Cleaning, data: Prepared) -> None:
     roots = frozenset(data.names[owner] for owner in data.owners[data.forced_roots])
-    replace(knowledge, roots=knowledge.roots | roots).check()
+    replace(knowledge, roots=knowledge.roots | roots).check(cycles=cleaning.study.time is not None)
     certain = [pair for pair, chance in knowledge.probabilities.items() if chance == 1]
     for pair in [*knowledge.required, *certain]:
         for name in cleaning.set_aside.keys() & pair:

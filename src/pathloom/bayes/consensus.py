@@ -6,7 +6,18 @@ import numpy as np
 
 from pathloom.bayes.kernels.orient import HEAD, TAIL, Marked, cheapest_sink, peel
 from pathloom.bayes.knowledge import Constraints
-from pathloom.bayes.pattern import ARROW, TWO_HEADS, Pattern, impose, read_marks, skeleton_graph
+from pathloom.bayes.pattern import (
+    ARROW,
+    BOTH_WAYS,
+    CIRCLES,
+    CONFOUNDED,
+    HALF_ARROW,
+    ONE_WAY,
+    Pattern,
+    impose,
+    read_marks,
+    skeleton_graph,
+)
 from pathloom.core.arrays import Flags, Floats, Ints
 
 MAJORITY = 0.5
@@ -23,14 +34,16 @@ class Votes:
     confidence: Floats
     upward: Floats  # of the networks that join the pair, the share with low -> high
     downward: Floats
-    conflicting: Floats
+    conflicting: Floats  # with a head at both ends
+    with_tail: Floats  # with a full arrow, as opposed to FCI's o->
 
     @classmethod
     def of(cls, patterns: list[Pattern], count: int) -> "Votes":
         source, target, heads = (np.concatenate(part).astype(np.int64) for part in zip(*patterns, strict=True))
         keys, pair = np.unique(np.minimum(source, target) * count + np.maximum(source, target), return_inverse=True)
         held = np.bincount(pair)
-        kinds = (heads == ARROW) & (source < target), (heads == ARROW) & (source > target), heads == TWO_HEADS
+        one_way = np.isin(heads, ONE_WAY)
+        kinds = one_way & (source < target), one_way & (source > target), np.isin(heads, BOTH_WAYS), heads == ARROW
         shares = [np.bincount(pair, kind) / held for kind in kinds]
         return cls(count, keys // count, keys % count, held / len(patterns), *shares)
 
@@ -57,6 +70,17 @@ def consensus(votes: Votes, constraints: Constraints) -> Pattern:
         if not doomed:
             return read_marks(graph, low, high)
         kept[doomed] = False
+
+
+def marks_consensus(votes: Votes) -> Pattern:
+    """For FCI: each end keeps the mark that a clear majority gives it, and is otherwise left open."""
+    kept = votes.confidence >= MAJORITY
+    up, down = ((share + votes.conflicting)[kept] >= CLEAR_MAJORITY for share in (votes.upward, votes.downward))
+    full = np.minimum(np.maximum(votes.upward, votes.downward), votes.with_tail)[kept] >= CLEAR_MAJORITY
+    heads, flip = np.select([up & down, full, up | down], [CONFOUNDED, ARROW, HALF_ARROW], CIRCLES), down & ~up
+    return Pattern(
+        np.where(flip, votes.high[kept], votes.low[kept]), np.where(flip, votes.low[kept], votes.high[kept]), heads
+    )
 
 
 def _repair(graph: Marked, votes: Votes, constraints: Constraints) -> list[int]:

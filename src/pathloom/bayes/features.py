@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pathloom.bayes.kernels.ancestors import count_ancestors
-from pathloom.bayes.pattern import ARROW, TWO_HEADS, Pattern, dag_of, pairs_sharing
+from pathloom.bayes.pattern import ARROW, BOTH_WAYS, ONE_WAY, Pattern, dag_of, pairs_sharing
 from pathloom.bayes.search import new_ancestry
 from pathloom.core.arrays import Floats, Ints
 
@@ -27,7 +27,7 @@ def markov_relations(patterns: list[Pattern], count: int) -> Relations:
     """Pairs that are adjacent or share a child."""
     keys = []
     for source, target, heads in patterns:
-        into, back = heads >= ARROW, heads == TWO_HEADS
+        into, back = np.isin(heads, ONE_WAY + BOTH_WAYS), np.isin(heads, BOTH_WAYS)
         first, _, second = pairs_sharing(np.r_[target[into], source[back]], np.r_[source[into], target[back]])
         keys.append(_pair_keys(np.r_[source, first], np.r_[target, second], count))
     return _shares(keys, count)

@@ -48,12 +48,13 @@ class Knowledge:
                 arrows.add(open_ways[0] if open_ways else pair)
         return sorted(arrows)
 
-    def check(self) -> None:
+    def check(self, cycles: bool = False) -> None:
+        """`cycles` are fine over time."""
         sorter: graphlib.TopologicalSorter[str] = graphlib.TopologicalSorter()
         for source, target in self.forced_arrows():
             if reason := self.objection(source, target):
                 raise InputError(f"The prior requires '{source}' -> '{target}', but {reason}. Remove one of the rules.")
-            sorter.add(target, source)
+            sorter.add(target, *[source] * (not cycles))
         try:
             sorter.prepare()
         except graphlib.CycleError as error:
@@ -118,7 +119,11 @@ class Constraints:
         for banned in (self.forbidden, self.required[:, ::-1]):
             if len(banned):
                 allowed &= ~self._among(banned, sources, targets)
-        return allowed
+        return allowed | self._among(self.required, sources, targets) if len(self.required) else allowed
+
+    def experiments(self) -> Flags:
+        """Flag the columns that mark perturbed samples: their only edge is the required one."""
+        return ~self.may_be_parent & ~self.may_be_child & np.isin(np.arange(len(self.tier)), self.required[:, 0])
 
     def demands(self, first: Ints, second: Ints) -> Flags:
         """Whether each pair must be adjacent."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pathloom.bayes import models
+from pathloom.bayes.kernels.counting import Counts
 from pathloom.bayes.kernels.local import Model
 from pathloom.bayes.knowledge import Constraints
 from pathloom.bayes.pattern import Pattern, equivalence_class
@@ -65,7 +66,7 @@ class Learner:
         Expect two edges for each variable that has some link above the bar. Fewer edges raise the bar, which
         leaves fewer such variables; repeat until both agree.
         """
-        if not self.sparse and (self.settings.method != "pc" or self.settings.alpha):
+        if not self.sparse and (not self.settings.by_tests or self.settings.alpha):
             return self
         count, samples = self.data.column_count, self.samples
         plain = replace(
@@ -77,13 +78,15 @@ class Learner:
                 score="bic" if self.score == "bge" else self.score,
             ),
         )
-        problem = plain._problem(self.data.values if matrix is None else matrix, samples, 1)
+        problem = plain._problem(self.data.values if matrix is None else matrix, samples, self._max_parents(samples))
         problem = replace(problem, rules=problem.rules._replace(log_odds=np.zeros((0, 0), np.float32)))
-        children, nothing = np.flatnonzero(self.constraints.may_be_child), np.zeros((2, 0), int)
-        best = problem.rank_candidates(problem.dag(*nothing), children, 0.0, np.zeros((count, 1), np.int32))[children]
+        children, known = np.flatnonzero(self.constraints.may_be_child), problem.dag()
+        gains = problem.rank_candidates(known, children, 0.0, np.zeros((count, known.sizes.max() + 1), np.int32))
+        best = gains[children, known.sizes[children]]
         best -= (best + problem.unit) * 2.5 / samples  # what few samples add to any gain
         parents = int(self.constraints.may_be_parent.sum())
-        pairs = max(parents * (count - parents) + parents * (parents - 1) / 2, 1)
+        both = int((self.constraints.may_be_parent & self.constraints.may_be_child).sum())
+        pairs = max(parents * len(children) - both * (both + 1) / 2, 1)
         linked = len(children)
         while True:
             density = min(max(EDGES_PER_VARIABLE * linked, 0.5) / pairs, DENSEST)
@@ -115,8 +118,8 @@ class Learner:
         """`data` is a correlation matrix, or level codes."""
         samples = max(self.data.efficiency * rows, 4)
         most = self._max_parents(samples)
-        if self.settings.method == "pc":
-            return self._run_pc(data, samples, most, workers)
+        if self.settings.by_tests:
+            return self._run_tests(data, samples, most, workers)
         return equivalence_class(
             best_dag(self._problem(data, samples, most), self.settings, random, workers), self.constraints
         )
@@ -126,15 +129,13 @@ class Learner:
         if most is None:
             most = max(min(int(samples) // 4, MOST_PARENTS), 1)
         required = int(np.bincount(self.constraints.required[:, 1], minlength=1).max())
-        return max(min(most, self.data.column_count - 1), required)
+        return min(max(most, required + bool(self.settings.max_parents is None)), self.data.column_count - 1)
 
     def _problem(self, data: Floats | Ints, samples: float, most: int) -> Problem:
         penalty, arities, cost = self.settings.penalty, self.data.arities, self.edge_cost
         model: Model
-        if arities is not None and self.score == "bdeu":
-            model = models.discrete_bdeu(data, arities, samples, most, self.settings.ess)  # type: ignore[arg-type]
-        elif arities is not None:
-            model = models.discrete_bic(data, arities, samples, most, penalty)  # type: ignore[arg-type]
+        if arities is not None:
+            model = self._counts(np.asarray(data, np.int8), arities, samples, most)
         elif self.score == "bge":
             model = models.gaussian_bge(np.array(data, float), samples, most)
         else:
@@ -143,11 +144,25 @@ class Learner:
         rules = self.constraints.rules(cost, self._scarcity(), unit, most)
         return Problem(model, rules, self.constraints, unit)
 
-    def _run_pc(self, data: Floats | Ints, samples: float, most: int, workers: Workers) -> Pattern:
+    def _counts(self, codes: Ints, arities: Ints, samples: float, most: int) -> Counts:
+        experiments, required = self.constraints.experiments(), self.constraints.required
+        marks, targets = required[experiments[required[:, 0]]].T
+        marked = codes[marks]
+        if len(marks):  # as parents, the marks then only direct edges
+            codes, arities = codes * ~experiments[:, None], np.where(experiments, 1, arities)
+        if self.score == "bdeu":
+            model = models.discrete_bdeu(codes, arities, samples, most, self.settings.ess)
+        else:
+            model = models.discrete_bic(codes, arities, samples, most, self.settings.penalty)
+        return models.without_perturbed_rows(model, marked, targets) if len(marks) else model
+
+    def _run_tests(self, data: Floats | Ints, samples: float, most: int, workers: Workers) -> Pattern:
         from scipy.special import ndtri
 
-        from pathloom.bayes.pc import pc_stable
+        from pathloom.bayes.fci import fci
+        from pathloom.bayes.pc import Tester, pc_stable
 
+        largest, most = most, max(most, min(int(samples) // 4, MOST_PARENTS))
         model: Model
         if self.data.arities is None:
             model = models.fisher_z(data, samples, most, self.alpha)  # type: ignore[arg-type]
@@ -155,7 +170,9 @@ class Learner:
             model = models.g_squared(data, self.data.arities, samples, most, self.alpha)  # type: ignore[arg-type]
         odds = math.log(self.density / (1 - self.density))
         rules = self.constraints.rules(0, self._scarcity(), ndtri(self.alpha / 2) ** 2 / 2, most, odds)
-        return pc_stable(model, rules, self.constraints, workers)
+        return (fci if self.settings.method == "fci" else pc_stable)(
+            Tester(model, rules, workers, largest), self.constraints
+        )
 
     def _scarcity(self) -> Floats:
         """An imputed value echoes the rest of the data, which inflates gains; its random part dampens them."""

@@ -116,8 +116,6 @@ def _counts(codes: Ints, arities: Ints, samples: float, max_parents: int, **term
     bits = np.zeros((levels, words), np.uint64)
     pack_bits(np.ascontiguousarray(codes, np.int8), first_level, bits)
     bits[-1] = np.bitwise_or.reduce(bits[: first_level[1]])
-    masks = np.zeros((max_parents + 3, words), np.uint64)
-    masks[0] = bits[-1]
     defaults: dict[str, Any] = {"ess": 0.0, "parameter_cost": 0.0, "critical": np.zeros(0), "untestable": -math.inf}
     return Counts(
         bits=bits,
@@ -127,7 +125,8 @@ def _counts(codes: Ints, arities: Ints, samples: float, max_parents: int, **term
         rows=rows,
         most_levels=int(arities.max()),
         temper=samples / rows,
-        masks=masks,
+        masks=np.zeros((max_parents + 3, words), np.uint64),
+        usable=bits[-1:],
         cursor=np.zeros(max_parents + 2, np.int64),
         others=np.zeros(max_parents + 1, np.int32),
         levels=np.zeros(levels, np.int32),
@@ -142,9 +141,17 @@ def _counts(codes: Ints, arities: Ints, samples: float, max_parents: int, **term
     )
 
 
+def without_perturbed_rows(model: Counts, marks: Ints, targets: Ints) -> Counts:
+    """Score each target only where its mark (a row of 0 and 1) is 0: a value that was set says nothing of its causes."""
+    usable = np.repeat(model.usable, len(model.first_level), axis=0)
+    packed = np.packbits(marks == 0, axis=1, bitorder="little")
+    usable.view(np.uint8)[targets, : packed.shape[1]] = packed
+    return model._replace(usable=usable)
+
+
 def for_another_thread(model: Any) -> Any:
     """Share the data, but not the scratch arrays."""
-    shared = ("matrix", "bits", "bits_by_word")
+    shared = ("matrix", "bits", "bits_by_word", "usable")
     parts = model._asdict().items()
     return model._replace(
         **{key: part.copy() for key, part in parts if isinstance(part, np.ndarray) and key not in shared}

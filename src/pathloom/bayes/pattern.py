@@ -9,7 +9,8 @@ from pathloom.bayes.kernels.orient import HEAD, TAIL, Marked, apply_meek, mark_c
 from pathloom.bayes.knowledge import Constraints
 from pathloom.core.arrays import Flags, Ints
 
-LINE, ARROW, TWO_HEADS = 0, 1, 2  # the number of heads, and an index into core.network.KINDS
+LINE, ARROW, TWO_HEADS, CONFOUNDED, HALF_ARROW, CIRCLES = range(6)  # indices into core.network.KINDS
+ONE_WAY, BOTH_WAYS = (ARROW, HALF_ARROW), (TWO_HEADS, CONFOUNDED)
 
 
 class Pattern(NamedTuple):

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from pathloom.bayes import models
 from pathloom.bayes.kernels import pc as kernels
 from pathloom.bayes.kernels.local import Model, Rules
-from pathloom.bayes.kernels.orient import ABSENT, HEAD, Marked
+from pathloom.bayes.kernels.orient import HEAD, Marked
 from pathloom.bayes.knowledge import Constraints
 from pathloom.bayes.pattern import (
     TWO_HEADS,
@@ -32,47 +33,91 @@ SETS_PER_VOTE = 4_096
 NODES_PER_TASK = 64
 
 
-def pc_stable(model: Model, rules: Rules, constraints: Constraints, workers: Workers) -> Pattern:
-    count = len(rules.tier)
-    skeleton = kernels.Skeleton(
-        np.zeros((count, count), bool), np.zeros((count, count), np.int32), np.zeros(count, np.int64)
-    )
+@dataclass(frozen=True)
+class Tester:
+    """Runs the tests that PC and FCI share."""
 
-    def for_nodes(kernel: Callable[..., None], nodes: Ints, *arguments: object) -> None:
-        def run(part: Ints) -> None:
-            own = models.for_another_thread(model)
-            kernel(own, rules, skeleton, _scratch(count, rules.max_parents), part, *arguments)
+    model: Model
+    rules: Rules
+    workers: Workers
+    largest: int  # of the sets that may remove an edge. A vote on a collider, as in pcalg, may use larger ones
 
-        tasks = 1 if workers.jobs == 1 else min(1 + len(nodes) // NODES_PER_TASK, 8 * workers.jobs)
-        workers.map(run, np.array_split(nodes, tasks))
+    def marginal(self) -> kernels.Skeleton:
+        """Join the pairs that depend on each other at all."""
+        count = len(self.rules.tier)
+        skeleton = kernels.Skeleton(
+            np.zeros((count, count), bool), np.zeros((count, count), np.int32), np.zeros(count, np.int64)
+        )
+        self._for_nodes(kernels.connect, skeleton, np.arange(count))
+        kernels.compact(skeleton)
+        return skeleton
 
-    for_nodes(kernels.connect, np.arange(count))
-    kernels.compact(skeleton)
-    for size in range(1, rules.max_parents + 1):
-        nodes = np.flatnonzero(skeleton.degrees > size)
-        if not len(nodes):
-            break
-        for_nodes(kernels.prune, nodes, size, _widest_pool(size))
+    def thin(self, skeleton: kernels.Skeleton) -> None:
+        """Remove each edge that some set of one end's neighbours explains."""
+        for size in range(1, self.largest + 1):
+            nodes = np.flatnonzero(skeleton.degrees > size)
+            if not len(nodes):
+                break
+            self.prune(skeleton, skeleton, nodes, size)
+
+    def prune(self, skeleton: kernels.Skeleton, pools: kernels.Skeleton, nodes: Ints, size: int) -> None:
+        self._for_nodes(kernels.prune, skeleton, nodes, pools, size, _widest_pool(size))
         kernels.compact(skeleton)
 
-    nodes = np.repeat(np.arange(count), skeleton.degrees)
-    others = skeleton.neighbours[nodes, places_within(skeleton.degrees)].astype(np.int64)
-    first, second = nodes[nodes < others], others[nodes < others]
-    graph = skeleton_graph(count, first, second)
+    def separating_sets(self, triples: Ints, pools: kernels.Skeleton, most: int | None = None) -> Ints:
+        """For each (end, middle, end), count the sets from either end's pool that separate the ends.
 
+        Return (triples, 2): those without the middle, and those with it.
+        """
+        both = np.vstack([triples, triples[:, ::-1]])
+        order, most = np.argsort(both[:, 0], kind="stable"), self.rules.max_parents if most is None else most
+        largest = np.array([min(largest_set(degree), most) for degree in pools.degrees.tolist()])
+        starts, counts = (
+            np.searchsorted(both[order, 0], np.arange(len(largest) + 1)),
+            np.zeros((len(both), 2), np.int64),
+        )
+        self._for_nodes(kernels.vote, pools, np.flatnonzero(np.diff(starts)), largest, starts, both[order], counts)
+        return counts[np.argsort(order)].reshape(2, -1, 2).sum(axis=0)
+
+    def _for_nodes(
+        self, kernel: Callable[..., None], skeleton: kernels.Skeleton, nodes: Ints, *arguments: object
+    ) -> None:
+        def run(part: Ints) -> None:
+            scratch = _scratch(len(skeleton.degrees), self.rules.max_parents)
+            kernel(models.for_another_thread(self.model), self.rules, skeleton, scratch, part, *arguments)
+
+        jobs = self.workers.jobs
+        self.workers.map(
+            run, np.array_split(nodes, 1 if jobs == 1 else min(1 + len(nodes) // NODES_PER_TASK, 8 * jobs))
+        )
+
+
+def edges_and_triples(skeleton: kernels.Skeleton) -> tuple[Ints, Ints, Ints]:
+    """Return each edge's two ends, and each unshielded triple once."""
+    nodes = np.repeat(np.arange(len(skeleton.degrees)), skeleton.degrees)
+    others = skeleton.neighbours[nodes, places_within(skeleton.degrees)].astype(np.int64)
     triples = np.column_stack(pairs_sharing(nodes, others))
-    triples = triples[graph.marks[triples[:, 0], triples[:, 2]] == ABSENT]
-    keys = triples @ [count * count, count, 1]
-    triples, keys = triples[np.argsort(keys)], np.sort(keys)
-    votes = np.zeros(len(triples), np.int64)
-    largest = np.array([min(_largest_set(degree), rules.max_parents) for degree in skeleton.degrees.tolist()])
-    starts = np.searchsorted(triples[:, 0], np.arange(count + 1))
-    for_nodes(kernels.vote, np.arange(count), largest, starts, triples, votes)
-    votes = votes + votes[np.searchsorted(keys, triples @ [1, count, count * count])]
+    unshielded = (triples[:, 0] < triples[:, 2]) & ~skeleton.adjacent[triples[:, 0], triples[:, 2]]
+    return nodes[nodes < others], others[nodes < others], triples[unshielded]
+
+
+def majority(counts: Ints, triples: Ints, constraints: Constraints) -> Ints:
+    """Return -1 for a collider, 1 for none, and 0 where the tests leave it open."""
     # A pair that only the prior keeps apart was never separated, so it is no evidence of a collider.
-    votes[~constraints.allows(triples[:, 0], triples[:, 2]) & ~constraints.allows(triples[:, 2], triples[:, 0])] = 0
-    graph.marks[triples[votes < 0, 0], triples[votes < 0, 1]] = HEAD
-    return _complete(graph, first, second, keys[votes == 0], constraints)
+    free = constraints.allows(triples[:, 0], triples[:, 2]) | constraints.allows(triples[:, 2], triples[:, 0])
+    # The mark of an experiment acts on its target alone, so there the tests are believed.
+    free |= constraints.experiments()[triples[:, [0, 2]]].any(axis=1)
+    return np.sign(counts[:, 1] - counts[:, 0]) * free
+
+
+def pc_stable(tester: Tester, constraints: Constraints) -> Pattern:
+    skeleton = tester.marginal()
+    tester.thin(skeleton)
+    (first, second, triples), count = edges_and_triples(skeleton), len(skeleton.degrees)
+    verdicts = np.tile(majority(tester.separating_sets(triples, skeleton), triples, constraints), 2)
+    graph, triples = skeleton_graph(count, first, second), np.vstack([triples, triples[:, ::-1]])
+    graph.marks[triples[verdicts < 0, 0], triples[verdicts < 0, 1]] = HEAD
+    return _complete(graph, first, second, np.sort(triples[verdicts == 0] @ [count * count, count, 1]), constraints)
 
 
 def _complete(graph: Marked, first: Ints, second: Ints, ambiguous: Ints, constraints: Constraints) -> Pattern:
@@ -103,6 +148,6 @@ def _widest_pool(size: int) -> int:
 
 
 @cache
-def _largest_set(degree: int) -> int:
+def largest_set(degree: int) -> int:
     totals = itertools.accumulate(math.comb(degree, size) for size in range(degree + 1))
     return max(sum(1 for _ in itertools.takewhile(lambda total: total <= SETS_PER_VOTE, totals)) - 1, min(degree, 1))

@@ -122,7 +122,7 @@ def _lawful_order(problem: Problem, order: Ints) -> Ints:
     tiered = ~np.isnan(rules.tier[order])
     order = order.copy()
     order[tiered] = order[tiered][np.argsort(rules.tier[order[tiered]], kind="stable")]
-    order = order[np.argsort(rules.may_be_child[order] + 2 * ~rules.may_be_parent[order], kind="stable")]
+    order = order[np.argsort(rules.may_be_child[order] * (2 - rules.may_be_parent[order]), kind="stable")]
     return _topological(order, problem.constraints.required)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathloom.core.options import Options, option
 
 CLEANING, SEARCH, CONFIDENCE, LEVELS = "Cleaning", "Search", "Confidence", "Discrete levels"
-METHODS = ("order", "pc", "hill-climb", "sparse-candidate")
+METHODS = ("order", "pc", "hill-climb", "sparse-candidate", "fci")
 
 
 # fmt: off
@@ -45,10 +45,10 @@ class Settings(Options):
         "sparse", "choice", SEARCH, "sparse allows for the number of variables; uniform is the textbook's",
         choices=("sparse", "uniform"))
     alpha: float | None = option(
-        None, "number", SEARCH, "pc: the tests' level. Default: set from the number of variables and of "
+        None, "number", SEARCH, "pc, fci: the tests' level. Default: set from the number of variables and of "
         "dependent ones", low=1e-300, high=0.999)
     max_parents: int | None = option(
-        None, "whole", SEARCH, "The most parents, or for pc the largest conditioning set. Default: a quarter of "
+        None, "whole", SEARCH, "The most parents, or for pc and fci the largest conditioning set. Default: a " "quarter of "
         "the samples, up to 20", low=0, high=100)
     restarts: int = option(0, "whole", SEARCH, "Further searches from perturbed starts", low=0, high=10_000)
     tabu: int = option(
@@ -72,4 +72,8 @@ class Settings(Options):
         None, "whole", CONFIDENCE, "Repeat on this many variables, drawn at random, and compare confidences", low=3)
     threshold_check: list[float] | None = option(
         None, "numbers", CONFIDENCE, "Repeat with these fold-change thresholds, and compare confidences", low=1e-6)
+
+    @property
+    def by_tests(self) -> bool:
+        return self.method in ("pc", "fci")
 # fmt: on

@@ -19,6 +19,12 @@ class Study:
     discrete: frozenset[str] = frozenset()
     adjust: list[str] = field(default_factory=list)
     group: str | None = None
+    time: str | None = None
+    series: str | None = None
+    target: str | None = None
+    perturbed: dict[str, list[int]] = field(
+        default_factory=dict
+    )  # for each variable, the codes of `target` that name it
     descriptors: list[str] = field(default_factory=list)  # other columns, checked for a hidden batch
 
 

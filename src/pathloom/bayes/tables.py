@@ -10,13 +10,13 @@ import pandas as pd
 from pathloom.bayes import features, models
 from pathloom.bayes.analysis import Analysis
 from pathloom.bayes.kernels.gaussian import partial_correlations
-from pathloom.bayes.pattern import ARROW, Pattern, places_within
+from pathloom.bayes.pattern import ONE_WAY, Pattern, places_within
 from pathloom.bayes.shrinkage import regulator_weights, shrunken_partials
-from pathloom.core.arrays import Floats, Ints
+from pathloom.core.arrays import Flags, Floats, Ints
 from pathloom.core.network import KINDS
 
 MOST_ORDER_ROWS = 500_000
-VOTE_WEIGHT = 0.2  # of the confidence in a regulator pair's score
+VOTE_WEIGHT, VOTE_WEIGHT_OVER_TIME = 0.2, 0.5  # of the confidence in a pair's score
 MOST_GIVEN = 30  # variables that a partial correlation is conditioned on
 
 
@@ -27,7 +27,21 @@ class Tables:
 
     @cached_property
     def _names(self) -> np.ndarray:
-        return np.array(self.analysis.data.names, object)
+        return np.array(self.analysis.design.shown, object)
+
+    @cached_property
+    def _visible(self) -> Flags:
+        return self._names != ""
+
+    @cached_property
+    def _variables(self) -> Ints:
+        """One node for each of the user's variables, by name. Over time, that is its earlier copy."""
+        first = np.unique(self._names, return_index=True)[1]
+        return first[self._visible[first]]
+
+    def _shown(self, source: Ints, target: Ints) -> Flags:
+        """Leave out the marks of experiments, and a variable's link to its own past."""
+        return self._visible[source] & self._visible[target] & (self._names[source] != self._names[target])
 
     @cached_property
     def _text(self) -> Any:
@@ -56,11 +70,13 @@ class Tables:
         return np.where(ordered[first] & ordered[second], self._matrix[first, second], np.nan)
 
     def nodes(self) -> pd.DataFrame:
-        data, order = self.analysis.data, np.argsort(self._names)
-        degree = np.bincount(np.r_[self.network.source, self.network.target], minlength=len(order))
+        data, order, (source, target, _) = self.analysis.data, self._variables, self._edges
+        degree = np.bincount(
+            np.searchsorted(self._names[order], self._names[np.r_[source, target]]), minlength=len(order)
+        )
         missing = 1 - data.observed_share()[self._columns]
         return pd.DataFrame(
-            {"name": self._text.take(order), "degree": degree[order], "missing": missing[order].round(6)}, copy=False
+            {"name": self._text.take(order), "degree": degree, "missing": missing[order].round(6)}, copy=False
         )
 
     @cached_property
@@ -74,10 +90,12 @@ class Tables:
     @cached_property
     def _edges(self) -> Pattern:
         """The network in the order of its table. An edge without one arrow starts at its likelier source."""
-        source, target, heads = self.network
+        source, target, heads = (part[self._shown(*self.network[:2])] for part in self.network)
         votes = self.analysis.votes
         lean = votes.direction(source, target) - votes.direction(target, source)
-        flip = (heads != ARROW) & np.where(lean == 0, self._alphabetical[source] > self._alphabetical[target], lean < 0)
+        flip = ~np.isin(heads, ONE_WAY) & np.where(
+            lean == 0, self._alphabetical[source] > self._alphabetical[target], lean < 0
+        )
         source, target = np.where(flip, target, source), np.where(flip, source, target)
         pair = votes.find(source, target)
         order = self._ranking(source, target, votes.confidence[pair], self._tie_breaks[pair])
@@ -93,6 +111,7 @@ class Tables:
             direction_confidence=self._if_resampled(votes.direction(source, target)),
             partial_correlation=self._partial_correlations(source, target).round(6),
             correlation=self.correlation(source, target).round(6),
+            **({"lag": np.ones(len(source), int)} if self.analysis.cleaning.study.time else {}),
         )
 
     def pairs(self) -> pd.DataFrame:
@@ -105,18 +124,19 @@ class Tables:
         order = self._ranking(source, target, votes.confidence, self._tie_breaks)
         return self._table(source[order], target[order], confidence=votes.confidence[order].round(6))
 
-    def regulator_pairs(self, regulators: frozenset[str]) -> pd.DataFrame:
-        """Every regulator with every other variable, by a score that adds the confidence to a ridge weight."""
-        analysis, votes = self.analysis, self.analysis.votes
-        chosen = np.flatnonzero([name in regulators for name in self._names])
-        values = analysis.data.pooled() if analysis.cleaning.with_tails is None else analysis.cleaning.with_tails
+    def scored_pairs(self) -> pd.DataFrame:
+        """Every possible parent with every possible child, by a score that adds the confidence to a ridge weight."""
+        analysis, votes, design = self.analysis, self.analysis.votes, self.analysis.design
+        chosen = np.flatnonzero([name in (design.knowledge.regulators or ()) for name in analysis.data.names])
+        values = analysis.data.pooled() if design.for_ranking is None else design.for_ranking
         weights = regulator_weights(models.standardized(values), self._columns[chosen])[:, self._columns]
         row, held = np.full(analysis.count, -1), np.zeros((len(chosen) + 1, analysis.count))
         row[chosen] = np.arange(len(chosen))
         held[row[votes.low], votes.high] = held[row[votes.high], votes.low] = votes.confidence
-        place, target = np.nonzero(chosen[:, None] != np.arange(analysis.count))
+        place, target = np.nonzero((chosen[:, None] != np.arange(analysis.count)) & design.targets)
         source, confidence = chosen[place], held[place, target]
-        score = ((1 - VOTE_WEIGHT) * weights[place, target] + VOTE_WEIGHT * confidence).round(6)
+        vote = VOTE_WEIGHT_OVER_TIME if analysis.cleaning.study.time else VOTE_WEIGHT
+        score = ((1 - vote) * weights[place, target] + vote * confidence).round(6)
         order = np.lexsort((self._alphabetical[target], self._alphabetical[source], -score))
         return self._table(
             source[order], target[order], confidence=self._if_resampled(confidence[order]), score=score[order]
@@ -128,7 +148,14 @@ class Tables:
         source, target = np.where(flip, found.target, found.source), np.where(flip, found.source, found.target)
         order = self._ranking(source, target, found.confidence)
         source, target, confidence = source[order], target[order], self._if_resampled(found.confidence[order])
-        return self._table(source, target, confidence=confidence, correlation=self.correlation(source, target).round(6))
+        table = self._table(
+            source, target, confidence=confidence, correlation=self.correlation(source, target).round(6)
+        )
+        return (
+            table.drop_duplicates(["source", "target"], ignore_index=True)
+            if self.analysis.cleaning.study.time
+            else table
+        )
 
     def order(self) -> pd.DataFrame:
         found = self.analysis.order
@@ -142,9 +169,11 @@ class Tables:
 
     def dominance(self) -> pd.DataFrame:
         analysis, settings = self.analysis, self.analysis.settings
-        scores = features.dominance(analysis.order, analysis.count, settings.dominance_k, settings.dominance_t).round(6)
-        descendants = features.dominance(analysis.order, analysis.count, 0, settings.dominance_t).astype(int)
-        order = np.lexsort((self._alphabetical, -scores))
+        shown = self._shown(analysis.order.source, analysis.order.target)
+        relations = features.Relations(*(part[shown] for part in vars(analysis.order).values()))
+        scores = features.dominance(relations, analysis.count, settings.dominance_k, settings.dominance_t).round(6)
+        descendants = features.dominance(relations, analysis.count, 0, settings.dominance_t).astype(int)
+        order = self._variables[np.argsort(-scores[self._variables], kind="stable")]
         return pd.DataFrame({"name": self._names[order], "dominance": scores[order], "descendants": descendants[order]})
 
     def bins(self) -> pd.DataFrame:
@@ -164,7 +193,7 @@ class Tables:
         values = self._observed()[self._columns]
         for node in np.flatnonzero(np.bincount(data.owners) > 1).tolist():
             values[node] = self._level_of(node)
-        order = np.argsort(self._names)
+        order = self._variables
         ids = np.array(samples or [str(number + 1) for number in range(data.sample_count)], object)
         return pd.DataFrame(
             {
@@ -180,8 +209,12 @@ class Tables:
         return values
 
     def _level_of(self, node: int) -> Floats:
-        column = self.analysis.cleaning.study.table[self._names[node]]
-        return np.where(np.isnan(column), np.nan, np.unique(column, return_inverse=True)[1])
+        """Read a discrete root's level off its indicators."""
+        data = self.analysis.data
+        indicators = data.values[data.owners == node]
+        return (indicators[0] > indicators[0].mean() if len(indicators) == 1 else indicators.argmax(axis=0)).astype(
+            float
+        )
 
     def _binned(self) -> tuple[Ints, Ints]:
         data = self.analysis.data
@@ -192,7 +225,7 @@ class Tables:
                 np.nanstd(values, axis=1, keepdims=True) + 1e-300
             )
             values, sizes = np.clip(np.floor((scores / 5 + 0.5) * bins), 0, bins - 1), np.full(len(values), bins)
-            for node in np.unique(data.owners[data.forced_roots]):
+            for node in np.unique(data.owners[data.forced_roots]).tolist():
                 values[node] = self._level_of(node)
                 sizes[node] = np.nanmax(values[node]) + 1
         return np.nan_to_num(values, nan=-1).astype(np.int64), sizes
@@ -203,7 +236,7 @@ class Tables:
         result = self.correlation(source, target)
         if np.isnan(result).all():
             return result
-        both_ways = heads != ARROW
+        both_ways = ~np.isin(heads, ONE_WAY)
         givers, takers = np.r_[tails, tips[both_ways]], np.r_[tips, tails[both_ways]]
         # A discrete root stands for all its indicators.
         widths = np.bincount(data.owners)[givers]
@@ -235,6 +268,13 @@ class Tables:
         return shares.round(6) if self.analysis.settings.resamples else np.full(len(shares), np.nan)
 
     def _table(self, source: Ints, target: Ints, **columns: Any) -> pd.DataFrame:
+        if len(self._variables) < len(self._names):
+            shown = self._shown(source, target)
+            source, target, columns = (
+                source[shown],
+                target[shown],
+                {name: np.asarray(part)[shown] for name, part in columns.items()},
+            )
         return pd.DataFrame(
             {"source": self._text.take(source), "target": self._text.take(target), **columns}, copy=False
         )

@@ -15,7 +15,7 @@ class Command:
     summary: str
     run: Callable[..., int | None]  # may return an exit status
     options: type[Options]
-    arguments: dict[str, str]  # each one's help. A name ending in "+" takes several values, in "?" at most one
+    arguments: dict[str, str]  # each one's help. A name may end in +, * or ?, as in argparse
 
 
 def point_to_report(output: str) -> None:

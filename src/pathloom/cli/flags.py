@@ -12,6 +12,7 @@ BY_KIND: dict[str, dict[str, Any]] = {
     "number": {"type": float, "metavar": "X"},
     "numbers": {"type": float, "nargs": "+", "action": "extend", "metavar": "X"},
     "names": {"nargs": "+", "action": "extend", "metavar": "NAME"},
+    "settings": {"nargs": "+", "action": "extend", "metavar": "NAME=VALUE"},
     "table": {"metavar": "FILE"},
     "object": {"metavar": "ADDRESS"},
 }

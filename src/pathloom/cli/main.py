@@ -6,13 +6,13 @@ import os
 import sys
 from collections.abc import Sequence
 
-from pathloom.cli import genes, networks
+from pathloom.cli import genes, models, networks
 from pathloom.cli.command import Command
 from pathloom.cli.flags import add_flags
 from pathloom.core.errors import InputError
 from pathloom.core.version import __version__
 
-COMMANDS = networks.COMMANDS | genes.COMMANDS
+COMMANDS = networks.COMMANDS | models.COMMANDS | genes.COMMANDS
 FAMILIES = {"evaluate": "Measure how well a method recovers what is known"}  # commands named by two words
 
 
@@ -39,9 +39,9 @@ def build_parser() -> argparse.ArgumentParser:
 def _add_arguments(parser: argparse.ArgumentParser, command: Command) -> None:
     usage = [parser.prog]
     for argument, text in command.arguments.items():
-        name = argument.rstrip("+?")
+        name = argument.rstrip("+?*")
         parser.add_argument(name, metavar=name.upper(), help=text, nargs=argument[len(name) :] or None)
-        usage.append(name.upper() + "..." * argument.endswith("+"))
+        usage.append(name.upper() + "..." * argument.endswith(("+", "*")))
     if "file?" in command.arguments:
         parser.add_argument("-o", "--output", metavar="FILE", help="Another way to give FILE")
     parser.usage = " ".join([*usage, "[options]"])

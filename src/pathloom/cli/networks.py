@@ -66,12 +66,14 @@ Open these in a browser:
   {folder / "network" / "report.html"}      the network; click an edge or a compound
   {folder / "comparison" / "report.html"}   the network beside the true pathway
   {folder / "process" / "report.html"}      a process found from four genes, in a simulated organism
+  {folder / "findings" / "report.html"}     what high oxaloacetate implies, in an illustrative model
 
 Then try:
   pathloom export {network} network.pdf
   pathloom learn {inputs} --method pc -o pc-network
   pathloom compare pc-network {study}/pathway.tsv
   pathloom expand {shlex.quote(str(folder / "map"))} SIM00001 SIM00002 --size 10
+  pathloom infer {shlex.quote(str(folder / "urea-cycle"))} --do fumarate=high
   pathloom learn YOUR_TABLE.xlsx -o my-network""")
 
 

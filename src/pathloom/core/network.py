@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     import networkx
 
 UNDIRECTED, DIRECTED, CONFLICT = "undirected", "directed", "conflict"
-KINDS = (UNDIRECTED, DIRECTED, CONFLICT)
+BIDIRECTED, HALF_DIRECTED, OPEN = "bidirected", "half-directed", "open"  # FCI's <->, o-> and o-o
+KINDS = (UNDIRECTED, DIRECTED, CONFLICT, BIDIRECTED, HALF_DIRECTED, OPEN)
+MARKS = dict(zip(KINDS, ("--", "->", ">>", ">>", "o>", "oo"), strict=True))  # at the source and at the target
 
 
 @dataclass(eq=False, repr=False)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from pathloom.core.errors import InputError, suggestion
 
-Kind = Literal["text", "choice", "whole", "number", "numbers", "flag", "table", "names", "object"]
+Kind = Literal["text", "choice", "whole", "number", "numbers", "flag", "table", "names", "settings", "object"]
 
 
 @dataclass(frozen=True)

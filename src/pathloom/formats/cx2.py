@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from pathloom.core.network import CONFLICT, DIRECTED, UNDIRECTED, Network, records
+from pathloom.core.network import MARKS, Network, records
 
 TYPES = {str: "string", float: "double", int: "integer", bool: "boolean"}
 
@@ -39,9 +39,10 @@ def _declared(rows: list[dict[str, Any]]) -> dict[str, dict[str, str]]:
 
 
 def _style() -> dict[str, Any]:
-    def heads(*kinds: str) -> dict[str, Any]:
+    def heads(end: int) -> dict[str, Any]:
         shapes = [
-            {"v": kind, "vp": "triangle" if kind in kinds else "none"} for kind in (DIRECTED, UNDIRECTED, CONFLICT)
+            {"v": kind, "vp": {"-": "none", ">": "triangle", "o": "circle"}[marks[end]]}
+            for kind, marks in MARKS.items()
         ]
         return {"type": "DISCRETE", "definition": {"attribute": "kind", "type": "string", "map": shapes}}
 
@@ -49,7 +50,7 @@ def _style() -> dict[str, Any]:
         "default": {"network": {}, "node": {"NODE_SHAPE": "round-rectangle"}, "edge": {}},
         "nodeMapping": {"NODE_LABEL": {"type": "PASSTHROUGH", "definition": {"attribute": "label", "type": "string"}}},
         "edgeMapping": {
-            "EDGE_TARGET_ARROW_SHAPE": heads(DIRECTED, CONFLICT),
-            "EDGE_SOURCE_ARROW_SHAPE": heads(CONFLICT),
+            "EDGE_TARGET_ARROW_SHAPE": heads(1),
+            "EDGE_SOURCE_ARROW_SHAPE": heads(0),
         },
     }

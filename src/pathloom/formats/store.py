@@ -22,11 +22,16 @@ RECORD = "run.json"
 TYPES = {"f": "float64", "i": "int64", "u": "int64", "b": "bool"}  # by NumPy's kind; anything else is text
 
 
-def check_destination(folder: PathName) -> None:
+def check_destination(folder: PathName, command: str) -> None:
     """Refuse, before any work is done, a place where saving would destroy something or fail."""
     path = Path(folder).resolve()
-    if path.is_file() or (path.is_dir() and any(path.iterdir()) and not _own_files(path)):
+    if path.is_file() or (path.is_dir() and any(path.iterdir()) and not _record(path)):
         raise InputError(f"{folder}: exists and is not a Pathloom result. Choose a new or empty folder.")
+    # The output of another command is likely to be this one's input, such as a map or simulated data.
+    if (earlier := _record(path).get("command", command)) != command:
+        raise InputError(
+            f"{folder}: holds a result of '{earlier}', which '{command}' will not replace. Choose another folder."
+        )
     if path == Path.cwd():
         raise InputError("A result replaces its whole folder, so it cannot be the current one. Name a subfolder.")
     parent = next(parent for parent in path.parents if parent.exists())
@@ -35,7 +40,7 @@ def check_destination(folder: PathName) -> None:
 
 
 def write_result(folder: PathName, run: Run, tables: Mapping[str, pd.DataFrame], files: Mapping[str, bytes]) -> None:
-    check_destination(folder)
+    check_destination(folder, run.command)
     path = Path(folder).resolve()
     staging = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
@@ -68,7 +73,7 @@ def _swap(staging: Path, path: Path) -> None:
     if not path.exists():
         staging.rename(path)
         return
-    own = _own_files(path)
+    own = _record(path).get("files", [])
     foreign = [entry.name for entry in path.iterdir() if entry.name not in own]
     for name in foreign:
         if (staging / name).exists():
@@ -115,9 +120,10 @@ def _read_table(path: Path, types: dict[str, Any]) -> pd.DataFrame:
     return table
 
 
-def _own_files(path: Path) -> set[str]:
+def _record(path: Path) -> dict[str, Any]:
+    """Return a result's record, or nothing if this is not a result."""
     try:
         record = json.loads((path / RECORD).read_text("utf-8"))
-        return set(record["files"]) if "pathloom_version" in record else set()
-    except (OSError, ValueError, KeyError, TypeError):
-        return set()
+        return record if {"pathloom_version", "files"} <= record.keys() else {}
+    except (OSError, ValueError, AttributeError):
+        return {}

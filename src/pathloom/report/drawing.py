@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 
-from pathloom.core.network import CONFLICT, DIRECTED, Network, records
+from pathloom.core.network import MARKS, Network, records
 from pathloom.report import structures
 
 READABLE = (60, 80)  # nodes and edges that a screen shows legibly
@@ -30,8 +30,11 @@ STATUS_STYLES = {
 }
 ROLE_STYLES = {
     "query": {"fillcolor": "#cfe8f7", "color": POSITIVE},
+    "finding": {"fillcolor": "#fff3cf", "color": "#1c2733"},
+    "set": {"fillcolor": "#fdebc8", "color": "#1c2733", "penwidth": 2},
     "outlier": {"fillcolor": "#fdebc8", "style": "rounded,filled,dashed"},
 }
+ENDS = {kind: tuple({"-": "none", ">": "normal", "o": "odot"}[mark] for mark in marks) for kind, marks in MARKS.items()}
 CLUSTER = 6
 FONT = 15
 ASPECT = 1.9
@@ -88,7 +91,7 @@ def figure(network: Network, kind: str) -> bytes:
     molecules = molecules_of(network.nodes)
     if kind == "svg":
         root = svg(network, molecules)
-        root.insert(0, structure_definitions(molecules))
+        root.insert(0, definitions({row: structures.as_svg(molecule) for row, molecule in molecules.items()}))
         root.set("xmlns", "http://www.w3.org/2000/svg")
         return ElementTree.tostring(root, "utf-8", xml_declaration=True)
     graph = _graph(network, molecules)
@@ -107,12 +110,13 @@ def molecules_of(nodes: pd.DataFrame) -> dict[int, Any]:
     return {row: molecule for row, smiles in written if (molecule := structures.molecule(smiles)) is not None}
 
 
-def structure_definitions(molecules: dict[int, Any]) -> ElementTree.Element:
-    definitions = ElementTree.Element("defs")
-    for row, molecule in molecules.items():
-        definitions.append(group := structures.as_svg(molecule))
+def definitions(pictures: dict[int, ElementTree.Element]) -> ElementTree.Element:
+    """Define each node's picture once, for all the drawings of a page to use."""
+    defined = ElementTree.Element("defs")
+    for row, group in pictures.items():
         group.set("id", f"structure-{row}")
-    return definitions
+        defined.append(group)
+    return defined
 
 
 def svg(network: Network, molecules: dict[int, Any]) -> ElementTree.Element:
@@ -167,9 +171,10 @@ def _edge_style(edge: dict[str, Any]) -> dict[str, Any]:
     sign = np.sign(edge.get("partial_correlation", edge.get("weight", 0)))
     colour, line = STATUS_STYLES.get(edge.get("status", ""), ({1: POSITIVE, -1: NEGATIVE}.get(sign, UNSIGNED), "solid"))
     return {
-        "dir": {DIRECTED: "forward", CONFLICT: "both"}.get(edge["kind"], "none"),
+        "dir": "both",
+        **dict(zip(("arrowtail", "arrowhead"), ENDS[edge["kind"]], strict=True)),
         "color": colour,
-        "style": line,
+        "style": "dashed" if edge.get("chosen") else line,
         "penwidth": 2.6 if "status" in edge else round(0.6 + 2.4 * edge.get("confidence", 0.7) ** 2, 2),
     }
 

@@ -34,6 +34,10 @@ REFERENCES = {
         "models. Annals of Statistics 42:1689-1691."
     ),
     "Meek 1995": "Meek C (1995). Causal inference and causal explanation with background knowledge. UAI 11.",
+    "Zhang 2008": (
+        "Zhang J (2008). On the completeness of orientation rules for causal discovery in the presence of latent "
+        "confounders and selection bias. Artificial Intelligence 172:1873-1896."
+    ),
     "Schwarz 1978": "Schwarz G (1978). Estimating the dimension of a model. Annals of Statistics 6:461-464.",
 }
 SEARCHES = {
@@ -58,6 +62,12 @@ def describe(run: Run) -> tuple[str, list[str]]:
     if facts["cleaning"]:
         sentences.append(f"First, {'; '.join(facts['cleaning'])}.")
     sentences.append(_search(options, facts))
+    if facts.get("time"):
+        sentences.append("Each variable was modelled on its own value, and those of its parents, at the previous time.")
+    if facts.get("target"):
+        sentences.append(
+            "An indicator of the samples in which a variable was perturbed was made a parent of that variable alone."
+        )
     if facts["has_prior"]:
         sentences.append("Prior knowledge constrained the search.")
     sentences.append("An edge was given a direction only where the data or prior knowledge imply one (Meek 1995).")
@@ -67,10 +77,11 @@ def describe(run: Run) -> tuple[str, list[str]]:
 
 
 def _search(options: dict[str, Any], facts: dict[str, Any]) -> str:
-    if options["method"] == "pc":
+    if "alpha" in facts:
         test = "the G² test" if facts["discrete"] else "Fisher's z test"
         return (
-            f"The structure came from PC-stable with the majority rule (Colombo and Maathuis 2014), using {test} at α "
+            f"The structure came from {'FCI (Zhang 2008)' if options['method'] == 'fci' else 'PC-stable'} with "
+            f"the majority rule (Colombo and Maathuis 2014), using {test} at α "
             f"= {facts['alpha']:.2g}."
         )
     details = [SCORES[facts["score"]]]

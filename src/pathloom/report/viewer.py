@@ -1,5 +1,6 @@
 """The network viewer's drawings and data."""
 
+from collections.abc import Callable
 from typing import Any
 from xml.etree import ElementTree
 
@@ -20,17 +21,29 @@ def numbered(table: pd.DataFrame, nodes: pd.DataFrame) -> pd.DataFrame:
     return table.assign(source=names.get_indexer(table.source), target=names.get_indexer(table.target))
 
 
-def viewer(network: Network, readable: tuple[int, int] | None = None) -> dict[str, Any]:
-    """Return the context that viewer.html needs. It opens on the first view."""
+def viewer(
+    network: Network,
+    readable: tuple[int, int] | None = None,
+    picture: Callable[[str], ElementTree.Element] | None = None,
+) -> dict[str, Any]:
+    """Return the context that viewer.html needs. It opens on the first view.
+
+    A node shows its structure, or else what `picture` draws for its name.
+    """
     network = Network(
         network.nodes.reset_index(drop=True), network.edges.head(MOST_EDGES).reset_index(drop=True), network.pairs
     )
-    readable = readable or (drawing.READABLE_WITH_STRUCTURES if "smiles" in network.nodes else drawing.READABLE)
+    readable = readable or (
+        drawing.READABLE_WITH_STRUCTURES if picture or "smiles" in network.nodes else drawing.READABLE
+    )
     least = network.edges.confidence.min() if "confidence" in network.edges else float("nan")
     parts = [drawing.strongest_part(network, *limits) for limits in (readable, drawing.DRAWABLE)]
     if len(parts[0].nodes) == len(parts[1].nodes) and len(parts[0].edges) == len(parts[1].edges):
         del parts[1]
     molecules = drawing.molecules_of(network.nodes.loc[sorted({row for part in parts for row in part.nodes.index})])
+    pictures = {row: structures.as_svg(molecule) for row, molecule in molecules.items()}
+    if picture:
+        pictures = {row: picture(name) for part in parts for row, name in part.nodes["name"].items()}
     nodes = network.nodes.copy()
     if molecules:
         computed = pd.Series({row: structures.inchikey(molecule) for row, molecule in molecules.items()})
@@ -38,12 +51,12 @@ def viewer(network: Network, readable: tuple[int, int] | None = None) -> dict[st
     for name in nodes.columns.intersection(["synonyms", "description"]):
         nodes[name] = nodes[name].str.slice(0, LONGEST_TEXT)
     views = [
-        {"nodes": len(part.nodes), "edges": len(part.edges), "svg": _markup(drawing.svg(part, molecules))}
+        {"nodes": len(part.nodes), "edges": len(part.edges), "svg": _markup(drawing.svg(part, pictures))}
         for part in parts
     ]
     return {
         "views": views,
-        "structures": _markup(drawing.structure_definitions(molecules)),
+        "structures": _markup(drawing.definitions(pictures)),
         "slider": None if pd.isna(least) else 0.5 * (least >= 0.5),  # where it starts
         "kinds": set(network.edges.kind),
         "data": {

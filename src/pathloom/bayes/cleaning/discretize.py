@@ -34,14 +34,15 @@ def level_codes(values: Floats, names: list[str]) -> tuple[Ints, Ints]:
     return codes, arities
 
 
-def by_quantiles(data: Scaled, levels: int) -> Floats:
+def by_quantiles(data: Scaled, levels: int) -> tuple[Floats, Floats]:
+    """Return the levels and the cut points."""
     values = np.where(data.censored(), np.nanmin(data.values, axis=1, keepdims=True) - 1, data.values)
     ordered, seen = np.sort(values, axis=1), np.count_nonzero(~np.isnan(values), axis=1)
     cuts = np.take_along_axis(ordered, (seen[:, None] * np.arange(1, levels) - 1) // levels, axis=1)
     # Where ties fill the top share, cut below them, or the variable would keep a single level.
     top = np.nanmax(values, axis=1, keepdims=True)
     cuts = np.where(cuts == top, np.nextafter(top, -np.inf), cuts)
-    return np.where(np.isnan(values), np.nan, sum(values > cut[:, None] for cut in cuts.T))
+    return np.where(np.isnan(values), np.nan, sum(values > cut[:, None] for cut in cuts.T)), cuts
 
 
 def by_fold_change(logs: Scaled, control: Floats, threshold: float) -> Floats:

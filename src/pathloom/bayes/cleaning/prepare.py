@@ -34,11 +34,11 @@ class Cleaning:
     spent: int = 0  # degrees of freedom
 
     def run(self) -> Prepared:
-        names = self._usable_nodes()
+        names = self.usable_nodes()
         labels = [name for name in names if name in self.study.discrete]
         numeric = [name for name in names if name not in self.study.discrete]
         cut = self._discretization(len(numeric), len(labels))
-        data = self._scaled(numeric, cut == "fold-change")
+        data = self.scaled(numeric, cut == "fold-change")
         if self.settings.modules is not None:
             numeric, data = self._merge_modules(numeric, data)
         if len(numeric) + len(labels) < 2:
@@ -56,7 +56,7 @@ class Cleaning:
             else self._continuous(numeric, data, labels)
         )
 
-    def _usable_nodes(self) -> list[str]:
+    def usable_nodes(self) -> list[str]:
         table = self.study.table
         nodes = table.select(self.study.nodes)
         # A sample is empty if its first variable is, which spares a pass over a complete table.
@@ -83,7 +83,7 @@ class Cleaning:
             return "quantiles"
         return self.settings.discretize if numeric else None
 
-    def _scaled(self, names: list[str], as_log2: bool) -> Scaled:
+    def scaled(self, names: list[str], as_log2: bool) -> Scaled:
         """Normalise and transform."""
         table, method = self.study.table.select(names), self.settings.transform
         method = "tails" if method == "auto" and self.keep_tails and not as_log2 else method
@@ -121,6 +121,25 @@ class Cleaning:
             )
         return data
 
+    def normalised(self, names: list[str]) -> Floats:
+        """The values that `scaled` started from."""
+        values = self.study.table.select(names).values
+        return values if self._factors is None else values / self._factors
+
+    def cut(self, data: Scaled, rule: str) -> tuple[Floats, Floats]:
+        """Return the levels, counted from 0, and each variable's cut points."""
+        settings = self.settings
+        if rule == "quantiles":
+            self.steps.append(f"each variable was cut at its quantiles into {settings.levels} levels")
+            return discretize.by_quantiles(data, settings.levels)
+        self.steps.append(f"values more than {settings.threshold:g} in log2 from the control were coded as up or down")
+        control = discretize.control_levels(
+            data.values, settings.control or ["mean"], self.study.table.samples, self._logged
+        )
+        return discretize.by_fold_change(
+            data, control, settings.threshold
+        ) + 1, control + settings.threshold * np.array([-1, 1])
+
     def _sample_factors(self) -> Floats | None:
         method = self.settings.normalize or ("none" if self.settings.transform == "none" else "auto")
         if method == "none":
@@ -153,7 +172,7 @@ class Cleaning:
         if len(names) < 2 or self.settings.modules is None:
             raise InputError("modules: there are no measurements to cluster; discrete variables cannot be merged.")
         spent, alone = self.spent, np.array([name in self.protected for name in names])
-        found = modules.find_modules(self._adjusted(data, aloud=False).values, self.settings.modules, alone)
+        found = modules.find_modules(self.adjusted(data, aloud=False).values, self.settings.modules, alone)
         self.spent = spent
         self.members = {names[rows[0]]: [names[row] for row in rows] for rows in found if len(rows) > 1}
         merged = sum(map(len, self.members.values()))
@@ -163,7 +182,7 @@ class Cleaning:
         )
         return [names[rows[0]] for rows in found], modules.merged(data, found)
 
-    def _adjusted(self, data: Scaled, aloud: bool = True) -> Scaled:
+    def adjusted(self, data: Scaled, aloud: bool = True) -> Scaled:
         table, design, described = self.study.table, [], []
         for name in self.study.adjust:
             categorical = name in self.study.discrete or adjust.is_category(table, name)
@@ -231,7 +250,7 @@ class Cleaning:
             ceilings = np.full(values.shape, np.inf)
             ceilings[: len(names)] = np.inf if data.ceilings is None else data.ceilings
             data = Scaled(values, ceilings if np.isnan(values).any() else None)
-        data = self._adjusted(data)
+        data = self.adjusted(data)
         if self.keep_tails and self.settings.transform == "auto":
             self.with_tails, data = data.centred(), transform.drawn_in(data)
         efficiency, groups = self._sample_size(data.values[: len(names)])
@@ -250,22 +269,10 @@ class Cleaning:
         return self._imputed(prepared, *impute.impute_continuous(data, efficiency, self._random()))
 
     def _discrete(self, names: list[str], data: Scaled, labels: list[str], cut: str | None) -> Prepared:
-        table, settings = self.study.table, self.settings
+        table = self.study.table
         values = table.select(labels).values
         if cut:
-            data = self._adjusted(data)
-            if cut == "quantiles":
-                levels = discretize.by_quantiles(data, settings.levels)
-                self.steps.append(f"each variable was cut at its quantiles into {settings.levels} levels")
-            else:
-                control = discretize.control_levels(
-                    data.values, settings.control or ["mean"], table.samples, self._logged
-                )
-                levels = discretize.by_fold_change(data, control, settings.threshold)
-                self.steps.append(
-                    f"values more than {settings.threshold:g} in log2 from the control were coded as up or down"
-                )
-            values = np.vstack([levels, values])
+            values = np.vstack([self.cut(self.adjusted(data), cut)[0], values])
         codes, arities = discretize.level_codes(values, names + labels)
         if (arities < 2).any():
             flat = sorted(name for name, arity in zip(names + labels, arities, strict=True) if arity < 2)

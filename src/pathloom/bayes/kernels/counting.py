@@ -11,6 +11,7 @@ from pathloom.core.jit import helper, inlined, int64, kernel
 
 TABLE = 128  # counts below this look their term up; larger ones compute it
 KEPT = 29  # tables for each kind of term and arity; a prime, so that powers of 2 and of 3 spread out
+OCCUPIED = 0.5
 CELL, CONFIGURATION = 0, 1
 
 
@@ -23,6 +24,7 @@ class Counts(NamedTuple):
 
     bits: Words  # (levels, words)
     bits_by_word: Words  # the same, transposed
+    usable: Words  # the rows that count for each child, not those where it was set; or one row for all
     first_level: Ints  # each variable's first row of `bits`, and one entry past the end
     arity: Ints  # of the variable that each level belongs to
     rows: int
@@ -32,7 +34,7 @@ class Counts(NamedTuple):
     critical: Floats  # for G²: half the critical value by degrees of freedom; past its end, no test is made
     untestable: float  # the gain reported when a candidate cannot be judged
     temper: float  # effective over actual sample size
-    masks: Words  # scratch: the rows left at each depth of the walk over configurations; first, all rows
+    masks: Words  # scratch: the rows left at each depth of the walk over configurations
     cursor: Ints  # scratch: the level chosen at each depth
     others: Ints  # scratch: a parent set less one
     levels: Ints  # scratch: the levels being counted
@@ -153,11 +155,11 @@ def _add_configuration(model: Counts, child: int, depth: int, rows: int, width: 
 
 
 @helper
-def _sum_terms(model: Counts, child: int, parents: Ints, width: int) -> tuple[float, int]:
+def _sum_terms(model: Counts, child: int, parents: Ints, width: int) -> tuple[float, int, int]:
     """Sum the terms of each listed level over the configurations that hold several rows.
 
-    Return how many configurations are possible, and how many rows are alone in theirs. Such a row scores
-    the same under any further parent, so it needs no counting.
+    Return how many configurations are possible, how many rows are alone in theirs, and how many hold several.
+    A lone row scores the same under any further parent, so it needs no counting.
     """
     masks, cursor, configurations = model.masks, model.cursor, 1.0
     for parent in parents:
@@ -171,10 +173,12 @@ def _sum_terms(model: Counts, child: int, parents: Ints, width: int) -> tuple[fl
         model.table_starts[CELL, index], model.table_starts[CONFIGURATION, index] = cell_start, configuration_start
         model.sums[index] = 0.0
     depth = cursor[0] = alone = 0
-    rows = model.rows
+    occupied, usable = 0, model.usable[child % len(model.usable)]
+    rows = _intersect(usable, usable, masks[0])
     while depth >= 0:  # masks[depth] holds the rows that agree with the levels chosen above it
         if depth == len(parents):
             _add_configuration(model, child, depth, rows, width)
+            occupied += 1
             depth -= 1
         elif cursor[depth] == _arity(model, parents[depth]):
             depth -= 1
@@ -187,13 +191,13 @@ def _sum_terms(model: Counts, child: int, parents: Ints, width: int) -> tuple[fl
             if rows > 1:
                 depth += 1
                 cursor[depth] = 0
-    return configurations, alone
+    return configurations, alone, occupied
 
 
 @helper
 def _score(model: Counts, child: int, parents: Ints) -> float:
     model.levels[0] = len(model.bits) - 1
-    configurations, alone = _sum_terms(model, child, parents, int64(1))
+    configurations, alone, _ = _sum_terms(model, child, parents, int64(1))
     fit = model.sums[0] - (alone * math.log(_arity(model, child)) if model.ess else 0.0)
     return model.temper * fit - model.parameter_cost * configurations * (_arity(model, child) - 1)
 
@@ -221,7 +225,8 @@ def find_additions(
             model.levels[width] = level
             width += 1
     model.levels[width] = len(model.bits) - 1
-    parameters = _sum_terms(model, child, parents, width + 1)[0] * (_arity(model, child) - 1)
+    configurations, _, occupied = _sum_terms(model, child, parents, width + 1)
+    parameters = configurations * (_arity(model, child) - 1)
     count = index = 0
     for candidate in candidates:
         gain = -model.sums[width]
@@ -232,7 +237,9 @@ def find_additions(
         gain = model.temper * gain - model.parameter_cost * freedom
         if len(model.critical):
             # A statistic of exactly 0 means that the given variables fix one of the pair: nothing was tested.
-            made = freedom < len(model.critical) and (abs(gain) > 1e-7 or len(parents) == 0)
+            # With many strata empty, the test is charged for freedom that it lacks, and can hardly reject.
+            made = freedom < len(model.critical) and occupied >= OCCUPIED * configurations
+            made = made and (abs(gain) > 1e-7 or len(parents) == 0)
             gain = gain - model.critical[int(freedom)] if made else model.untestable
         for parent in parents:
             if parent == candidate:

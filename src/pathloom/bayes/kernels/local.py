@@ -37,10 +37,10 @@ def is_required(rules: Rules, parent: int, child: int) -> bool:
 @inlined
 def arrow_cost(rules: Rules, parent: int, child: int) -> float:
     """Infinite for a forbidden arrow, and 0 for a required one, which no search ever weighs."""
-    if rules.tier[parent] > rules.tier[child] or not (rules.may_be_parent[parent] and rules.may_be_child[child]):
-        return math.inf
     if is_required(rules, parent, child):
         return 0.0
+    if rules.tier[parent] > rules.tier[child] or not (rules.may_be_parent[parent] and rules.may_be_child[child]):
+        return math.inf
     cost = rules.edge_cost
     if len(rules.log_odds) and not math.isnan(rules.log_odds[child, parent]):
         cost = -rules.log_odds[child, parent]

@@ -97,9 +97,16 @@ def compact(skeleton: Skeleton) -> None:
 
 @kernel
 def prune(
-    model: Model, rules: Rules, skeleton: Skeleton, scratch: Scratch, nodes: Ints, size: int, widest: int
+    model: Model,
+    rules: Rules,
+    skeleton: Skeleton,
+    scratch: Scratch,
+    nodes: Ints,
+    pools: Skeleton,
+    size: int,
+    widest: int,
 ) -> None:
-    """Remove the edges that some `size` of a node's `widest` strongest neighbours explain."""
+    """Remove the edges that some `size` of the first `widest` in a node's pool explain."""
     for node in nodes:
         neighbours = skeleton.neighbours[node, : skeleton.degrees[node]]
         count = 0
@@ -108,7 +115,7 @@ def prune(
                 scratch.targets[count] = other
                 count += 1
         first = True
-        while count and _next_set(scratch, neighbours[:widest], size, first):
+        while count and _next_set(scratch, pools.neighbours[node, : min(pools.degrees[node], widest)], size, first):
             first = False
             kept, place = _dependent(model, rules, scratch, int64(node), size, count), 0
             for other in scratch.targets[:count]:
@@ -132,7 +139,7 @@ def vote(
     triples: Ints,
     votes: Ints,
 ) -> None:
-    """For each unshielded (node, middle, far), count the separating sets with the middle, less those without.
+    """For each (node, middle, far), count the separating sets without the middle, and those with it.
 
     The sets are those of up to largest[node] neighbours of the node; its triples begin at starts[node].
     """
@@ -152,9 +159,10 @@ def vote(
                     separated[far] = False
                 for triple in range(starts[node], starts[node + 1]):
                     if separated[triples[triple, 2]]:
-                        votes[triple] -= 1
+                        inside = 0
                         for member in scratch.given[:size]:
-                            votes[triple] += 2 * (member == triples[triple, 1])
+                            inside += member == triples[triple, 1]
+                        votes[triple, inside] += 1
                 for far in dependent:
                     separated[far] = True
         for far in scratch.targets[:count]:

@@ -28,7 +28,7 @@ const edges = rowsOf(data.edges);
 const markov = rowsOf(data.markov);
 const order = rowsOf(data.order);
 const CONFIDENCE = data.confidence_title ?? "Confidence";
-const ARROWS = { directed: "→", undirected: "—", conflict: "↔" };
+const ARROWS = { directed: "→", undirected: "—", conflict: "↔", bidirected: "↔", "half-directed": "o→", open: "o—o" };
 
 const labelOf = (row) => nodes[row].label ?? nodes[row].name;
 const decimal = (value) => (value == null ? "" : value.toFixed(2).replace("-", "−"));

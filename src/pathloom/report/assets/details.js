@@ -9,6 +9,10 @@ function facts(entries) {
 function directionInWords(edge) {
   if (edge.status || !data.bins) return null;
   if (edge.kind === "conflict") return "The tests point both ways, which hints at an unmeasured common cause but does not show one.";
+  if (edge.kind === "bidirected") return "Neither causes the other: something unmeasured acts on both.";
+  if (edge.kind === "half-directed") return "The second does not cause the first. The first causes the second, or both share a hidden cause.";
+  if (edge.kind === "open") return "Either may cause the other, or both may share a hidden cause.";
+  if (edge.lag) return "The first at one time predicts the second at the next, beyond the second's own past.";
   if (edge.kind === "undirected") return "The data do not settle which way this edge points.";
   if (edge.direction_confidence != null && edge.direction_confidence < 0.666)
     return "A weak direction: the loop that this edge closes needs an arrow somewhere, and this one has the most support.";
@@ -47,7 +51,7 @@ function edgeDetails(edge) {
 function nodeDetails(node) {
   const members = Object.hasOwn(data.members ?? {}, node.name) ? data.members[node.name] : null;
   const neighbour = (edge) => {
-    const arrow = edge.kind === "directed" && edge.target === node.row ? "←" : ARROWS[edge.kind];
+    const arrow = (edge.target === node.row && { directed: "←", "half-directed": "←o" }[edge.kind]) || ARROWS[edge.kind];
     const text = `${arrow} ${labelOf(otherEnd(edge, node.row))}`;
     return html("li", {}, html("button", { class: "link", click: () => showEdge(edge.row, true) }, text), edge.status ?? decimal(edge.confidence));
   };

@@ -23,7 +23,7 @@ function localMap(row) {
   const titled = (title, group) => (group.length > BOX.most ? `${title} (${BOX.most} of ${group.length})` : title);
   const place = (relation, x, y, from, to) => {
     boxes.push(localBox(otherEnd(relation, row), x, y, relation.confidence, ""));
-    if (relation.kind) lines.push(localEdge(relation, from, to));
+    if (relation.kind) lines.push(localEdge(relation, row, from, to));
   };
 
   const columns = [["Other ancestors", relatives.ancestors, -2], ["Parents", relatives.parents, -1],
@@ -62,7 +62,7 @@ function localBox(row, x, y, confidence, state) {
     svg("text", { class: "share", x: x + width / 2 - 20, y: y + 4.5 }, decimal(confidence)));
 }
 
-function localEdge(edge, [x1, y1], [x2, y2]) {
+function localEdge(edge, centre, [x1, y1], [x2, y2]) {
   const sign = edge.partial_correlation ?? edge.weight;
   const colour = sign == null ? "#5b6670" : sign < 0 ? "#d55e00" : "#0072b2";
   const angle = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
@@ -71,5 +71,6 @@ function localEdge(edge, [x1, y1], [x2, y2]) {
   return svg("g", { class: "edge", "data-row": edge.row },
     svg("path", { d, class: "target" }),
     svg("path", { d, stroke: colour, "stroke-width": 0.6 + 2.4 * (edge.confidence ?? 0.7) ** 2 }),
-    edge.kind !== "undirected" && head(x2, y2, 0), edge.kind === "conflict" && head(x1, y1, 180));
+    edge.kind === "half-directed" ? (edge.source === centre ? head(x1, y1, 180) : head(x2, y2, 0))
+      : ARROWS[edge.kind].match("→|↔") && head(x2, y2, 0), ARROWS[edge.kind] === "↔" && head(x1, y1, 180));
 }

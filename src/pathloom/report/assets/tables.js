@@ -61,6 +61,11 @@ function drawTables() {
       { title: "Score", value: (gene) => Number(gene.score), format: String },
       { title: "Brought by", value: (gene) => gene.node?.brought_by }, { title: "Main sources", value: (gene) => gene.node?.sources },
     ], (gene) => gene.node && jump(showNode)(gene.node.row)],
+    marginals: [rowsOf(data.marginals), [
+      text("Variable", "variable"), text(data.gaussian ? "Quantile" : "State", "state"),
+      ...Object.entries({ before: data.marginals?.after ? "Before" : "Value", after: "After", error: "Standard error", low: "Low", high: "High" })
+        .map(([key, title]) => ({ title, value: (row) => row[key] && Number(row[key]), format: String })),
+    ], jump((row) => showNode(byName.get(row.variable).row, true))],
     markov: [markov, [
       name("Variable", "source"), name("Partner", "target"), number("Confidence", "confidence"), number("Correlation", "correlation"),
     ], jump((pair) => showLocalMap(pair.source))],

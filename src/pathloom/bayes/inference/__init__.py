@@ -1,0 +1,1 @@
+"""Models: fitting their parameters, and asking them questions."""

@@ -1,0 +1,136 @@
+"""Exact inference in a discrete model, on a junction tree that is compiled once."""
+
+import math
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pathloom.bayes.inference import kernels
+from pathloom.bayes.inference.triangulate import junction_tree
+from pathloom.core.arrays import Floats, Ints
+from pathloom.core.errors import InputError
+from pathloom.core.models import DiscreteModel
+
+MOST_ENTRIES = 250_000_000  # 2 GB while compiling
+Shape = tuple[list[list[int]], list[int]]
+
+
+def impossible() -> InputError:
+    return InputError("This evidence has probability zero in the model. Remove one of the findings.")
+
+
+class JunctionTree:
+    def __init__(self, model: DiscreteModel, shape: Shape) -> None:
+        self.arities, (self.cliques, self._parents) = model.arities, shape
+        self._holding: list[list[int]] = [[] for _ in model.names]
+        for number in sorted(range(len(self.cliques)), key=lambda number: math.prod(self._shape(self.cliques[number]))):
+            for node in self.cliques[number]:
+                self._holding[node].append(number)
+        self._separators = [
+            sorted({*clique} & {*self.cliques[above]}) if above >= 0 else []
+            for clique, above in zip(*shape, strict=True)
+        ]
+        tables, separators = self._calibrated(model)
+        # An entry of probability zero stays zero under any findings, so it is dropped for good.
+        self._kept = [np.flatnonzero(table) for table in tables]
+        values = [table.ravel()[kept] for table, kept in zip(tables, self._kept, strict=True)]
+        del tables
+        self._tree = self._flattened(values, separators)
+        sizes = len(self._tree.prior), len(self._tree.prior_separators), max(part.size for part in separators)
+        self._beliefs, self._lock = (
+            kernels.Beliefs(*map(np.empty, sizes), np.empty(len(self.cliques), bool)),
+            threading.Lock(),
+        )
+
+    @classmethod
+    def of(cls, model: DiscreteModel, most_entries: int | None = None) -> "JunctionTree | None":
+        shape = junction_tree(model, most_entries or MOST_ENTRIES)
+        return None if shape is None else cls(model, shape)
+
+    @property
+    def shape(self) -> Shape:
+        return self.cliques, self._parents
+
+    def marginals(self, findings: Ints) -> Floats:
+        """Return every variable's probabilities, end to end. `findings` holds each one's state, or -1."""
+        result = np.zeros(self._tree.marginal_starts[-1])
+        with self._lock:
+            if not kernels.marginals(self._tree, self._beliefs, findings, result):
+                raise impossible()
+        return result
+
+    def expected_counts(self, rows: Ints, weights: Floats, families: Sequence[list[int]]) -> list[Floats]:
+        """Sum the rows' posteriors over each family, which must lie within a clique."""
+        totals, counts = np.zeros(len(self._tree.prior)), []
+        with self._lock:
+            kernels.expected_counts(self._tree, self._beliefs, rows, weights, totals)
+        for family in families:
+            host, shape = self._host(family), self._shape(family)
+            entries = totals[self._tree.starts[host] : self._tree.starts[host + 1]]
+            counts.append(
+                np.bincount(self._places(host, family), entries, math.prod(shape)).reshape(shape).astype(float)
+            )
+        return counts
+
+    def _shape(self, nodes: list[int]) -> list[int]:
+        return [self.arities[node] for node in nodes]
+
+    def _host(self, nodes: list[int]) -> int:
+        return next(number for number in self._holding[nodes[-1]] if {*nodes} <= {*self.cliques[number]})
+
+    def _places(self, clique: int, nodes: list[int]) -> Ints:
+        """For each kept entry of a clique, its place in a table over some of the clique's variables."""
+        members, places = self.cliques[clique], np.zeros(len(self._kept[clique]), np.int64)
+        for node in nodes:
+            stride = math.prod(self._shape(members[members.index(node) + 1 :]))
+            places = places * self.arities[node] + self._kept[clique] // stride % self.arities[node]
+        return places.astype(np.uint32)
+
+    def _calibrated(self, model: DiscreteModel) -> tuple[list[Floats], list[Floats]]:
+        def spread(table: Floats, nodes: list[int], clique: int) -> Floats:
+            return table.transpose(np.argsort(nodes)).reshape(
+                [self.arities[node] if node in nodes else 1 for node in self.cliques[clique]]
+            )
+
+        def summed(clique: int, nodes: list[int]) -> Floats:
+            return np.asarray(
+                tables[clique].sum(
+                    axis=tuple(axis for axis, node in enumerate(self.cliques[clique]) if node not in nodes)
+                )
+            )
+
+        tables = [np.ones(self._shape(clique)) for clique in self.cliques]
+        for child, parents in enumerate(model.parents):
+            host = self._host([*parents, child])
+            tables[host] *= spread(model.tables[child], [*parents, child], host)
+        separators: list[Any] = [np.ones(1)] * len(tables)
+        links = [(clique, above, self._separators[clique]) for clique, above in enumerate(self._parents) if above >= 0]
+        for clique, above, shared in reversed(links):
+            separators[clique] = summed(clique, shared)
+            tables[above] *= spread(separators[clique], shared, above)
+        for clique, above, shared in links:
+            old, separators[clique] = separators[clique], summed(above, shared)
+            tables[clique] *= spread(separators[clique] / np.where(old > 0, old, 1), shared, clique)
+        return tables, separators
+
+    def _flattened(self, values: list[Floats], separators: list[Floats]) -> kernels.Tree:
+        def starts(parts: Sequence[Any]) -> Ints:
+            return np.cumsum([0, *map(len, parts)])
+
+        own, theirs, compact = [], [], []
+        for clique, (above, shared, separator) in enumerate(
+            zip(self._parents, self._separators, separators, strict=True)
+        ):
+            renumbered = (np.cumsum(separator > 0) - 1).clip(0).astype(np.uint32)
+            own.append(renumbered[self._places(clique, shared)])
+            theirs.append(renumbered[self._places(above, shared)] if above >= 0 else own[-1][:0])
+            compact.append(separator[separator > 0])
+        homes = [holding[0] for holding in self._holding]
+        states = [self._places(home, [node]) for node, home in enumerate(homes)]
+        return kernels.Tree(
+            np.array(self._parents), starts(values), np.concatenate(values), np.concatenate(own), starts(theirs),
+            np.concatenate(theirs), starts(compact), np.concatenate(compact), np.array(homes), starts(states),
+            np.concatenate(states), np.cumsum([0, *self.arities]),
+        )  # fmt: skip
