@@ -11,11 +11,13 @@ if TYPE_CHECKING:
     from pathloom.api.demo import demo
     from pathloom.api.export import export
     from pathloom.api.learn import learn
+    from pathloom.api.predict import predict
     from pathloom.api.results import load
     from pathloom.api.simulate import simulate
+    from pathloom.api.train import train
     from pathloom.core.network import Network
 
-__all__ = ["InputError", "Network", "__version__", "compare", "demo", "export", "learn", "load", "simulate"]
+__all__ = ["InputError", "Network", "__version__", "compare", "demo", "export", "learn", "load", "predict", "simulate", "train"]
 
 # Each name loads on first use, so that importing the package, and `pathloom --help`, cost next to nothing.
 _ELSEWHERE = {"Network": "core.network", "load": "api.results"}

@@ -6,13 +6,13 @@ import os
 import sys
 from collections.abc import Sequence
 
-from pathloom.cli import networks
+from pathloom.cli import networks, pathways
 from pathloom.cli.command import Command
 from pathloom.cli.flags import add_flags
 from pathloom.core.errors import InputError
 from pathloom.core.version import __version__
 
-COMMANDS = networks.COMMANDS
+COMMANDS = networks.COMMANDS | pathways.COMMANDS
 FAMILIES = {"evaluate": "Measure how well a method recovers what is known"}  # commands named by two words
 
 

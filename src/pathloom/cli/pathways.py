@@ -1,0 +1,5 @@
+"""The commands for pathways in genomes."""
+
+from pathloom.cli.command import Command
+
+COMMANDS: dict[str, Command] = {}
