@@ -1,5 +1,50 @@
 """The commands for pathways in genomes."""
 
-from pathloom.cli.command import Command
+from pathlib import Path
+from typing import Any
 
-COMMANDS: dict[str, Command] = {}
+import pathloom
+from pathloom.api import pathway_options as options
+from pathloom.cli.command import Command, point_to_report, say
+
+
+def predict(genomes: list[str], **keywords: Any) -> int:
+    stem = Path(genomes[0]).resolve().name.partition(".")[0] if len(genomes) == 1 else "genomes"
+    output = keywords.pop("output") or f"{stem}-pathways"
+    result = pathloom.predict(genomes, output=output, **keywords)
+    used = result.genomes[result.genomes.error == ""]
+    catalog = f"of the {result.run.input['pathways']:,} pathways in {result.run.facts['catalog']}"
+    for genome in used.head(10).itertuples():
+        say(f"{genome.genome}: has {genome.present:,} {catalog}.")
+    if len(used) > 10:
+        say(f"The other {len(used) - 10:,} are in {Path(output) / 'genomes.tsv'}")
+    point_to_report(output)
+    return 1 if result.failures else 0
+
+
+def train(genomes: list[str], **keywords: Any) -> None:
+    output = keywords.pop("output") or "pathway-model"
+    model = pathloom.train(genomes, output=output, **keywords).model
+    say(f"Trained on {len(model.features)} features, with threshold {model.threshold}. Use: predict --model {output}")
+    point_to_report(output)
+
+
+def evaluate(genomes: list[str], **keywords: Any) -> None:
+    from pathloom.api.evaluate_pathways import evaluate_pathways
+
+    output = keywords.pop("output") or "pathway-evaluation"
+    print(evaluate_pathways(genomes, output=output, **keywords))
+    point_to_report(output)
+
+
+GENOMES = {
+    "genomes+": "Annotations, or a folder of them: GenBank, GFF3, PathoLogic, or a table from Prokka, Bakta, "
+    "eggNOG-mapper, KofamScan or UniProt, or with the columns gene and ec"
+}
+COMMANDS = {
+    "predict": Command("Predict the metabolic pathways of annotated genomes", predict, options.PredictOptions, GENOMES),
+    "train": Command("Train a pathway model on labelled genomes or corrections", train, options.TrainOptions, GENOMES),
+    "evaluate predict": Command(
+        "Measure pathway prediction against known pathways", evaluate, options.EvaluateOptions, GENOMES
+    ),
+}

@@ -1,0 +1,1 @@
+"""Pathway catalogs, one module a format."""

@@ -1,0 +1,61 @@
+"""Open a catalog by its name or path."""
+
+import os
+from collections import Counter
+from pathlib import Path
+
+from pathloom.core.catalog import Catalog
+from pathloom.core.errors import InputError, listed, suggestion
+from pathloom.core.lineage import Taxonomy
+from pathloom.formats.catalogs.flat_files import read_flat_files
+from pathloom.formats.catalogs.gapseq import read_gapseq
+from pathloom.formats.catalogs.kegg import kegg_catalog
+from pathloom.formats.catalogs.metacyc import find_file, read_metacyc_tables
+from pathloom.formats.catalogs.plain import core_catalog, parse_plain
+from pathloom.formats.files import PathName, read_text
+
+NAMES = ("core", "kegg", "metacyc")
+
+
+def read_catalog(source: PathName, taxonomy: Taxonomy) -> Catalog:
+    name = source.lower() if isinstance(source, str) else ""
+    if name == "core":
+        return core_catalog(taxonomy)
+    if name == "kegg":
+        return kegg_catalog()
+    path = _metacyc_home() if name == "metacyc" and not Path(source).exists() else Path(source)
+    if not path.exists():
+        raise InputError(f"catalog: '{source}' is no catalog's name, folder or file. {suggestion(str(source), NAMES)}")
+    catalog = _read_folder(path) if path.is_dir() else _read_file(path, taxonomy)
+    if not any(not step.spontaneous for pathway in catalog.pathways for step in pathway.steps):
+        raise InputError(f"{source}: holds no pathway with an enzymatic step.")
+    if repeated := [id for id, count in Counter(pathway.id for pathway in catalog.pathways).items() if count > 1]:
+        raise InputError(f"{source}: lists {listed(repeated)} more than once. Give each pathway an id of its own.")
+    return catalog
+
+
+def _metacyc_home() -> Path:
+    import platformdirs
+
+    path = Path(os.environ.get("PATHLOOM_METACYC") or platformdirs.user_data_path("pathloom") / "metacyc")
+    if not path.exists():
+        raise InputError(
+            "catalog: MetaCyc has its own licence, so Pathloom does not include it. Give the path of your copy (Pathway "
+            f"Tools flat files, or gapseq's meta_pwy.tbl), or put it in {path}."
+        )
+    return path
+
+
+def _read_folder(folder: Path) -> Catalog:
+    if find_file(folder, "pathways.dat"):
+        return read_flat_files(folder)
+    if not find_file(folder, "pathways.tsv") and (table := find_file(folder, "meta_pwy.tbl")):
+        return read_gapseq(table)
+    return read_metacyc_tables(folder)
+
+
+def _read_file(path: Path, taxonomy: Taxonomy) -> Catalog:
+    if path.name.removesuffix(".gz") in ("pathways.dat", "pathways.tsv"):
+        return _read_folder(path.parent)
+    text = read_text(path)
+    return read_gapseq(path) if "reaId" in text[:2000] else parse_plain(text, path.name, taxonomy)

@@ -1,0 +1,1 @@
+"""Genome annotations, one module a format."""

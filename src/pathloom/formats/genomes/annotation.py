@@ -1,0 +1,16 @@
+"""What the formats share in describing a gene."""
+
+import re
+
+from pathloom.core.genome import GO_TERM, KO_ID, ec_numbers
+
+EC_IN_TEXT = re.compile(r"[(\[]?\bEC[:= _-]\s*((?:\d\.[\dn.-]+[ ,]*)+)[)\]]?")
+
+
+def identifiers(product: str, ecs: str = "", references: str = "") -> tuple[str, tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
+    """Return a gene's product, EC numbers, GO terms and KO ids. In free text a number counts only after 'EC'."""
+    if "EC" in product or "EC" in references:
+        ecs = " ".join([ecs, *EC_IN_TEXT.findall(f"{product}; {references}")])
+        product = EC_IN_TEXT.sub("", product)
+    terms, kos = (GO_TERM.findall(references), KO_ID.findall(references)) if references else ([], [])
+    return " ".join(product.split()).rstrip("."), ec_numbers(ecs), tuple(terms), tuple(kos)

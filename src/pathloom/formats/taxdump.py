@@ -1,0 +1,51 @@
+"""NCBI's taxonomy dump: a folder with nodes.dmp and names.dmp."""
+
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from pathloom.core.errors import InputError
+from pathloom.formats.files import PathName, read_bytes
+
+
+class TaxonomyDump:
+    """Names stay as bytes and are searched on demand: a run needs a few of the millions."""
+
+    def __init__(self, folder: PathName) -> None:
+        path = Path(folder)
+        if not (path / "nodes.dmp").is_file():
+            raise InputError(f"taxonomy: {folder} is no folder with nodes.dmp. Unpack NCBI's taxdump.tar.gz into one.")
+        nodes = _id_pairs(path / "nodes.dmp")
+        merged = _id_pairs(path / "merged.dmp") if (path / "merged.dmp").is_file() else nodes[:0]
+        self._parents = np.zeros(nodes.max() + 1, np.int32)
+        self._parents[nodes[:, 0]] = nodes[:, 1]
+        self._names = b"\n" + read_bytes(path / "names.dmp").lower()
+        self._ids: dict[str, int] = {str(old): new for old, new in merged.tolist()}
+
+    def path_to_root(self, taxon: str) -> list[str]:
+        """Return the ids from a name or an id up to the root, or none."""
+        if taxon not in self._ids:
+            self._ids[taxon] = int(taxon) if taxon.isdecimal() else self._named(taxon)
+        node, path = self._ids[taxon], []
+        while node < len(self._parents) and self._parents[node] and str(node) not in path:
+            path.append(str(node))
+            node = int(self._parents[node])
+        return path
+
+    def _named(self, name: str) -> int:
+        """Return 0 for a name that no taxon has, or that several have."""
+        hits = re.finditer(re.escape(f"\t|\t{name.lower()}\t|".encode()), self._names)
+        starts = (self._names[self._names.rfind(b"\n", 0, hit.start()) + 1 : hit.start()] for hit in hits)
+        ids = {int(start) for start in starts if start.isdigit()}
+        return ids.pop() if len(ids) == 1 else 0
+
+
+def _id_pairs(path: Path) -> np.ndarray:
+    content = io.BytesIO(read_bytes(path))
+    try:
+        return pd.read_csv(content, sep="\t", header=None, usecols=[0, 2], dtype=np.int32, quoting=3).to_numpy()
+    except ValueError as error:
+        raise InputError(f"{path}: is not in NCBI's format ({error}). Unpack taxdump.tar.gz again.") from None

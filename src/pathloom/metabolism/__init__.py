@@ -1,0 +1,1 @@
+"""Which metabolic pathways a genome has (Dale, Popescu and Karp 2009)."""

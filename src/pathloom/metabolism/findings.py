@@ -1,0 +1,103 @@
+"""One genome's calls and their reasons, as tables."""
+
+import numpy as np
+import pandas as pd
+
+from pathloom.core.arrays import Flags
+from pathloom.core.catalog import Step
+from pathloom.core.genome import Gene
+from pathloom.metabolism.evidence import Evidence
+from pathloom.metabolism.predictors import ByModel, Calls, Predictor
+from pathloom.metabolism.reference import Reference
+
+LEAST_CONTRIBUTION = 0.05  # log-odds; smaller ones are pooled
+OTHERS = "All other features"
+
+
+def gene_name(gene: Gene) -> str:
+    return f"{gene.symbol} ({gene.id})" if gene.symbol and gene.symbol != gene.id else gene.id
+
+
+class Findings:
+    """Texts that do not depend on the genome are made once, and shared by all its tables."""
+
+    def __init__(self, reference: Reference, predictor: Predictor) -> None:
+        self.predictor, layout = predictor, reference.layout
+        pathways, known = layout.pathways, reference.matcher.enzymes.names
+        self.ids = pd.Categorical([pathway.id for pathway in pathways])
+        self.names = pd.Categorical([pathway.name for pathway in pathways])
+        self.classes = pd.Categorical([" > ".join(pathway.classes) for pathway in pathways])
+        self.validated = predictor.validated(reference.catalog)
+
+        def enzyme(step: Step) -> str:
+            return step.names[0] if step.names else next((known[ec][0] for ec in step.ecs if ec in known), "")
+
+        self.steps = pd.DataFrame(
+            {
+                "pathway": self.ids[layout.pathway],
+                "step": np.arange(len(layout.steps)) - np.searchsorted(layout.pathway, layout.pathway) + 1,
+                "reaction": pd.Categorical([step.reaction for step in layout.steps]),
+                "enzyme": pd.Categorical(map(enzyme, layout.steps)),
+                "ec": pd.Categorical(["; ".join(step.ecs) for step in layout.steps]),
+                "substrates": pd.Categorical([" + ".join(step.substrates) for step in layout.steps]),
+                "products": pd.Categorical([" + ".join(step.products) for step in layout.steps]),
+                "key": layout.key,
+            }
+        )
+
+    def tables(self, evidence: Evidence, details: str) -> dict[str, pd.DataFrame]:
+        """Give the steps of every pathway with evidence, or of those `present`, or of `none`."""
+        calls = self.predictor.calls(evidence, explain=details == "all")
+        hinted = evidence.layout.total(evidence.step_found | evidence.step_weak) > 0
+        shown = (calls.present | hinted * (details == "all")) & (details != "none")
+        tables = {"pathways": self._pathways(evidence, calls), "steps": self._steps(evidence, shown)}
+        steps = tables["steps"]
+        holes = (steps["status"] != "found").to_numpy() & calls.present[evidence.layout.pathway[steps.index]]
+        tables["holes"] = steps[holes].drop(columns=["status", "evidence"]).rename(columns={"genes": "candidates"})
+        if isinstance(self.predictor, ByModel) and details == "all":
+            tables["contributions"] = self._contributions(calls, self.predictor.labels, shown)
+        return tables
+
+    def _pathways(self, evidence: Evidence, calls: Calls) -> pd.DataFrame:
+        layout = evidence.layout
+        columns = {
+            "pathway": self.ids,
+            "name": self.names,
+            "probability": calls.probability,
+            "present": calls.present,
+            "validated": self.validated,
+            "steps": layout.lengths.astype(np.int16),
+            "found": evidence.found.astype(np.int16),
+            "unique": layout.total(evidence.step_found & (evidence.step_rivals == 0)).astype(np.int16),
+            "completeness": evidence.completeness.round(4),
+            "range": pd.Categorical.from_codes(evidence.in_range + 2 * evidence.out_of_range, ["unknown", "inside", "outside"]),
+        }
+        if calls.rule is not None:
+            columns["rule"] = calls.rule
+        return pd.DataFrame(columns).take(np.lexsort((-evidence.completeness, -np.nan_to_num(calls.probability), ~calls.present)))
+
+    def _steps(self, evidence: Evidence, shown: Flags) -> pd.DataFrame:
+        rows, steps = np.flatnonzero(shown[evidence.layout.pathway]), evidence.layout.steps
+        reactions = [steps[row].reaction for row in rows.tolist()]
+        matches = [evidence.matches.get(reaction) or evidence.weak_matches.get(reaction, {}) for reaction in reactions]
+        found, names = evidence.step_found[rows], [gene_name(gene) for gene in evidence.genes]
+        return self.steps.take(rows).assign(
+            status=pd.Categorical.from_codes(found + 2 * evidence.step_weak[rows], ["hole", "found", "weak"]),
+            evidence=pd.Categorical.from_codes(found * (1 + (evidence.step_rivals[rows] > 0)), ["", "unique", "shared"]),
+            genes=["; ".join(dict.fromkeys([names[gene] for gene in genes])) for genes in matches],
+            matched_by=["; ".join(dict.fromkeys(genes.values())) for genes in matches],
+        )
+
+    def _contributions(self, calls: Calls, labels: list[str], shown: Flags) -> pd.DataFrame:
+        assert calls.contributions is not None and calls.values is not None
+        large = np.abs(calls.contributions) >= LEAST_CONTRIBUTION
+        parts = np.c_[calls.contributions, (calls.contributions * ~large).sum(axis=1)]
+        pathway, feature = np.nonzero(np.c_[large, shown] & shown[:, None])
+        return pd.DataFrame(
+            {
+                "pathway": self.ids[pathway],
+                "feature": pd.Categorical(np.array([*labels, OTHERS])[feature]),
+                "value": np.c_[calls.values, np.full(len(shown), np.nan)][pathway, feature].round(3),
+                "log_odds": parts[pathway, feature].round(3),
+            }
+        ).take(np.lexsort((-parts[pathway, feature], feature == len(labels), pathway)))

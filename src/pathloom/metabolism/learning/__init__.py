@@ -1,0 +1,1 @@
+"""Classifiers: fitting, storing, explaining and evaluating them."""

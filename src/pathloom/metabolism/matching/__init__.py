@@ -1,0 +1,1 @@
+"""From genes to the catalog's reactions."""

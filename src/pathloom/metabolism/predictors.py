@@ -1,0 +1,66 @@
+"""The two ways to call pathways: a learned model, and PathoLogic's rules."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pathloom.core.arrays import Flags, Floats
+from pathloom.core.catalog import Catalog
+from pathloom.core.errors import InputError, listed
+from pathloom.metabolism.evidence import Evidence
+from pathloom.metabolism.features import Feature, feature_matrix, label
+from pathloom.metabolism.learning.model import Model
+from pathloom.metabolism.learning.scorers import logistic
+from pathloom.metabolism.rules import Rule, apply_rules
+
+CONTEXT = "clustered_share"
+CONTEXT_WEIGHT = 1.0  # log-odds for a pathway whose genes all lie side by side. Set by hand, not fitted
+
+
+class Calls(NamedTuple):
+    probability: Floats  # NaN from rules
+    present: Flags
+    rule: np.ndarray | None = None
+    values: Floats | None = None  # (pathways, features), if explained
+    contributions: Floats | None = None
+
+
+@dataclass(frozen=True)
+class ByRules:
+    rules: Sequence[Rule]
+
+    def calls(self, evidence: Evidence, explain: bool = False) -> Calls:
+        verdicts = apply_rules(evidence, self.rules)
+        return Calls(np.full(evidence.layout.size, np.nan), verdicts.present, verdicts.rule)
+
+    def validated(self, catalog: Catalog) -> Flags:
+        return np.zeros(len(catalog.pathways), bool)
+
+
+class ByModel:
+    def __init__(self, model: Model, known: Mapping[str, Feature], threshold: float | None = None) -> None:
+        if unknown := [name for name in model.features if name not in known]:
+            raise InputError(f"model: needs the features {listed(unknown)}. In Python, pass them as features=[...].")
+        self.model, self.threshold = model, model.threshold if threshold is None else threshold
+        # A model that saw no gene positions has no weight for them, so they enter by a fixed rule.
+        self.features = [known[name] for name in dict.fromkeys([*model.features, CONTEXT])]
+        self.labels = [label(feature) for feature in self.features]
+
+    def calls(self, evidence: Evidence, explain: bool = False) -> Calls:
+        values = feature_matrix(evidence, self.features)
+        learned, fixed = np.hsplit(values, [len(self.model.features)])
+        probability = logistic(self.model.log_odds(learned) + CONTEXT_WEIGHT * fixed.sum(axis=1)).round(4)
+        present = probability >= self.threshold
+        if not explain:
+            return Calls(probability, present)
+        return Calls(probability, present, None, values, np.c_[self.model.contributions(learned), CONTEXT_WEIGHT * fixed])
+
+    def validated(self, catalog: Catalog) -> Flags:
+        """Flag the pathways of a kind that the model's labels covered."""
+        alike, borrowed = catalog.kind == self.model.catalog, self.model.borrowed_labels
+        return np.array([alike and not entry.superpathway and (bool(entry.same_as) or not borrowed) for entry in catalog.pathways])
+
+
+Predictor = ByRules | ByModel
