@@ -38,16 +38,22 @@ def evaluate_pathways(genomes: Any, *, features: Sequence[Feature] = (), **keywo
         checks.remove("left-out")
     recipe = Recipe(list(known), options.method, options.select, options.bags, options.seed)
     with one_blas_thread():
-        tables = _tables(Evaluation(reference, gold.genomes, known, recipe, options.repeats, workers), checks, options, notes)
+        tables = _tables(
+            Evaluation(reference, gold.genomes, known, recipe, options.repeats, workers), checks, options, notes
+        )
     facts = {"catalog": reference.catalog.name}
-    run = Run("evaluate predict", recorded(options), inputs.fingerprints(sources, options), gold.counts, facts, notes.entries)
+    run = Run(
+        "evaluate predict", recorded(options), inputs.fingerprints(sources, options), gold.counts, facts, notes.entries
+    )
     result = PathwayEvaluation(run, tables)
     if options.output is not None:
         result.save(options.output)
     return result
 
 
-def _tables(evaluation: Evaluation, checks: list[str], options: EvaluateOptions, notes: Notes) -> dict[str, pd.DataFrame]:
+def _tables(
+    evaluation: Evaluation, checks: list[str], options: EvaluateOptions, notes: Notes
+) -> dict[str, pd.DataFrame]:
     records, predictions, tables = [], {}, {}
     if "left-out" in checks:
         notes.say("Leaving out each genome in turn.")
@@ -59,10 +65,14 @@ def _tables(evaluation: Evaluation, checks: list[str], options: EvaluateOptions,
         records += found
     if "learning-curve" in checks:
         notes.say("Training on growing shares.")
-        records += [record for share in TRAINING_SHARES for record in evaluation.splits("learning-curve", share, 0.2)[0]]
-    folds = pd.DataFrame(records)
-    folds = folds.reindex(columns=list(dict.fromkeys([*SETTINGS, "genome", *folds]))).fillna({"removed": 0.0, "genome": ""})
+        records += [
+            record for share in TRAINING_SHARES for record in evaluation.splits("learning-curve", share, 0.2)[0]
+        ]
+    unset = {"check": "", "predictor": "", "genome": "", "removed": 0.0, "training_share": float("nan")}
+    folds = pd.DataFrame(unset | record for record in records)
     means = folds.drop(columns="genome").groupby(SETTINGS, dropna=False, sort=False).mean().reset_index()
     for name, summarise in (("curves", curves), ("calibration", calibration)) if predictions else ():
-        tables[name] = pd.concat([summarise(table).assign(check=check) for check, table in predictions.items()], ignore_index=True)
+        tables[name] = pd.concat(
+            [summarise(table).assign(check=check) for check, table in predictions.items()], ignore_index=True
+        )
     return {name: table.round(4) for name, table in ({"measures": means, "folds": folds} | tables).items()}

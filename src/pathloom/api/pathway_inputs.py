@@ -53,7 +53,10 @@ def sources_by_name(genomes: Any) -> dict[str, Any]:
         # Files of one name are told apart by their extension, or else by their folder.
         for rename in (lambda path: path.name, lambda path: f"{path.resolve().parent.name}/{genome_name(path)}"):
             repeated = {name for name in names if names.count(name) > 1} if len(set(names)) < len(names) else set()
-            names = [rename(Path(source)) if name in repeated and is_path(source) else name for name, source in zip(names, sources, strict=True)]
+            names = [
+                rename(Path(source)) if name in repeated and is_path(source) else name
+                for name, source in zip(names, sources, strict=True)
+            ]
         named = dict(zip(distinct(names), sources, strict=True))
     if not named:
         raise InputError("genomes: there are none. Give annotation files, or a folder that holds some.")
@@ -75,7 +78,11 @@ class Lineages:
     def of(cls, options: GenomeOptions, reference: Reference) -> "Lineages":
         require, by_genome = reference.taxonomy.require, {}
         if options.taxa is not None:
-            table = read_table(options.taxa, "taxa", expected=("genome", "organism", "user_genome", "taxon", "taxid", "lineage", "classification"))
+            table = read_table(
+                options.taxa,
+                "taxa",
+                expected=("genome", "organism", "user_genome", "taxon", "taxid", "lineage", "classification"),
+            )
             names = table.column("genome", "organism", "user_genome")
             for row, taxon in enumerate(table.column("taxon", "lineage", "lineage_taxids", "classification", "taxid")):
                 if taxon:
@@ -115,7 +122,7 @@ def require_usable(genome: Genome, evidence: Evidence) -> None:
     if catalog.kind == "kegg":
         usable, needs = has_kos, "KO ids. Annotate with KofamScan or eggNOG-mapper, or use --catalog core"
     else:
-        usable = any(gene.ecs for gene in genes) or evidence.found.any() or evidence.step_weak.any()
+        usable = any(gene.ecs for gene in genes) or bool((evidence.step_found | evidence.step_weak).any())
         needs = "EC numbers, enzyme names or GO terms, and none of these matched. " + (
             "For KO ids use --catalog kegg" if has_kos else "Annotate with Bakta, Prokka or eggNOG-mapper"
         )
@@ -150,10 +157,18 @@ def fingerprints(sources: Mapping[str, Any], options: GenomeOptions) -> dict[str
     for role in ("catalog", "taxa", "enzymes", "ec2go", "model", "labels", "corrections"):
         source = getattr(options, role, None)
         if is_path(source) and Path(source).is_dir():
-            inputs |= {f"{role} {path.name}": path for path in sorted(Path(source).iterdir()) if path.name.startswith(READ_IN_FOLDERS)}
+            inputs |= {
+                f"{role} {path.name}": path
+                for path in sorted(Path(source).iterdir())
+                if path.name.startswith(READ_IN_FOLDERS)
+            }
         else:
             inputs[role] = source
-    readable = {role: source for role, source in inputs.items() if hasattr(source, "columns") or (is_path(source) and Path(source).is_file())}
+    readable = {
+        role: source
+        for role, source in inputs.items()
+        if hasattr(source, "columns") or (is_path(source) and Path(source).is_file())
+    }
     return {role: fingerprint(source) for role, source in readable.items()}
 
 

@@ -45,7 +45,9 @@ def labelled_genomes(
     genomes, catalog = {genome.name: genome for genome in read}, reference.catalog
     if len(genomes) < len(read):
         raise InputError("genomes: two of them have the same name, so labels cannot tell them apart. Rename one.")
-    labels, corrections = (_labels(getattr(options, role), role, list(genomes), notes) for role in ("labels", "corrections"))
+    labels, corrections = (
+        _labels(getattr(options, role), role, list(genomes), notes) for role in ("labels", "corrections")
+    )
     _check_pathways(labels, corrections, catalog, notes)
     labelled = []
     for name in sorted(labels | corrections):
@@ -60,7 +62,11 @@ def labelled_genomes(
         labelled.append(Labelled(name, genome.genes, evidence.lineage, np.where(untouched, known, corrected), weights))
     ids = {pathway.id for pathway in catalog.pathways}
     gold = Gold(labelled, bool(labels) and not any(ids.intersection(known) for known in labels.values()))
-    notes.say("Read {genomes:,} labelled genomes, with {present:,} pathways present and {absent:,} absent.".format(**gold.counts))
+    notes.say(
+        "Read {genomes:,} labelled genomes, with {present:,} pathways present and {absent:,} absent.".format(
+            **gold.counts
+        )
+    )
     if unlabelled := sorted(genomes.keys() - (labels | corrections).keys()):
         notes.say(f"Set aside {counted(len(unlabelled), 'genome')} without labels: {listed(unlabelled)}.")
     return gold
@@ -80,20 +86,25 @@ def _labels(source: Any, role: str, genomes: list[str], notes: Notes) -> Labels:
         else:
             unknown.append(name)
     if not matched:
-        raise InputError(f"{role}: names the genomes {listed(unknown) or '(none)'}, but those given are {listed(genomes)}. Use the same names.")
+        raise InputError(
+            f"{role}: names the genomes {listed(unknown) or '(none)'}, but those given are {listed(genomes)}. Use "
+            "the same names."
+        )
     if unknown:
         notes.warn(f"{role}: set aside the rows of {listed(unknown)}, since no such genome was given.")
     return matched
 
 
 def _check_pathways(labels: Labels, corrections: Labels, catalog: Catalog, notes: Notes) -> None:
-    index = NameIndex(id for pathway in catalog.pathways for id in (pathway.id, *pathway.same_as))
+    index = NameIndex(id for pathway in catalog.pathways for id in (*pathway.same_as, pathway.id))
     for genome, known in corrections.items():
         corrections[genome] = {index.require(id, "corrections"): present for id, present in known.items()}
     named = {id for known in labels.values() for id in known}
     unknown = sorted(id for id in named if not index.get(id))
     if named and len(unknown) == len(named):
-        raise InputError(f"labels: none of {listed(unknown, 3)} is in the {catalog.name} catalog. Choose theirs with --catalog.")
+        raise InputError(
+            f"labels: none of {listed(unknown, 3)} is in the {catalog.name} catalog. Choose theirs with --catalog."
+        )
     if unknown:
         notes.warn(f"labels: set aside {counted(len(unknown), 'pathway')} not in the catalog: {listed(unknown, 3)}.")
     for genome, known in labels.items():
@@ -103,6 +114,9 @@ def _check_pathways(labels: Labels, corrections: Labels, catalog: Catalog, notes
 def _per_pathway(known: dict[str, bool], catalog: Catalog) -> Floats:
     """A pathway without a label of its own is present if any that it is the same as is."""
     return np.array(
-        [known.get(pathway.id, max((known[id] for id in pathway.same_as if id in known), default=np.nan)) for pathway in catalog.pathways],
+        [
+            known.get(pathway.id, max((known[id] for id in pathway.same_as if id in known), default=np.nan))
+            for pathway in catalog.pathways
+        ],
         float,
     )

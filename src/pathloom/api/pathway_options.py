@@ -1,7 +1,7 @@
 """The options of the verbs for genomes. This module imports nothing heavy, so `--help` stays quick."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from pathloom.api.options import INPUT, OUTPUT_HELP, RUN
 from pathloom.core.options import Options, option
@@ -48,9 +48,10 @@ class PredictOptions(GenomeOptions):
 
 @dataclass(frozen=True)
 class TrainOptions(GenomeOptions):
-    sections = (RUN, INPUT, LEARNING)
+    sections: ClassVar[tuple[str, ...]] = (RUN, INPUT, LEARNING)
 
-    labels: Any = option(None, "table", LEARNING, "A table genome, pathway, present; or the folder of an earlier predict")
+    labels: Any = option(None, "table", LEARNING, (
+        "A table genome, pathway, present; or the folder of an " "earlier predict"))
     corrections: Any = option(
         None, "table", LEARNING, "A curator's table genome, pathway, present. It overrules the labels or, without "
         "them, the built-in model's calls")
@@ -69,5 +70,6 @@ class EvaluateOptions(TrainOptions):
     checks: Any = option(None, "names", CHECKS, f"Any of {', '.join(EVALUATIONS)}. Default: all")
     repeats: int = option(5, "whole", CHECKS, "The number of random splits, and of random removals", low=1)
     removed: Any = option(
-        None, "numbers", CHECKS, "Shares of a left-out genome's enzymes to remove. Default: 0.1 0.3 0.5", low=0, high=0.95)
+        None, "numbers", CHECKS, "Shares of a left-out genome's enzymes to remove. Default: 0.1 0.3 0.5",
+        low=0, high=0.95)
 # fmt: on

@@ -15,7 +15,7 @@ from pathloom.metabolism.learning.model import Model
 class Prediction(Result, command="predict"):
     @property
     def pathways(self) -> pd.DataFrame:
-        """Every pathway of the catalog in every genome, likeliest first: genome, pathway, name, probability, present."""
+        """Every pathway in every genome, likeliest first: genome, pathway, name, probability, present."""
         return self.tables["pathways"]
 
     @property
@@ -31,7 +31,9 @@ class Prediction(Result, command="predict"):
     @property
     def contributions(self) -> pd.DataFrame:
         """What each feature adds to a pathway's log-odds. Empty for rules, and without full details."""
-        return self.tables.get("contributions", pd.DataFrame(columns=["genome", "pathway", "feature", "value", "log_odds"]))
+        return self.tables.get(
+            "contributions", pd.DataFrame(columns=["genome", "pathway", "feature", "value", "log_odds"])
+        )
 
     @property
     def matrix(self) -> pd.DataFrame:
@@ -70,7 +72,10 @@ class Training(Result, command="train"):
         return self.tables["features"]
 
     def save(self, folder: PathName) -> None:
-        files = {"report.html": self.report(), "model.json": json.dumps(self.run.facts["model"], separators=(",", ":")) + "\n"}
+        files = {
+            "report.html": self.report(),
+            "model.json": json.dumps(self.run.facts["model"], separators=(",", ":")) + "\n",
+        }
         store.write_result(Path(folder), self.run, self.tables, {name: text.encode() for name, text in files.items()})
 
     def report(self) -> str:

@@ -1,6 +1,6 @@
 """`predict`: which of a catalog's pathways each genome has."""
 
-import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -32,7 +32,9 @@ NO_GENOME = {"format": "", "genes": 0, "taxon": "", "completeness": np.nan, "pre
 
 
 @takes(PredictOptions)
-def predict(genomes: Any, *, rules: Sequence[Rule] = (), features: Sequence[Feature] = (), **keywords: Any) -> Prediction:
+def predict(
+    genomes: Any, *, rules: Sequence[Rule] = (), features: Sequence[Feature] = (), **keywords: Any
+) -> Prediction:
     """Give each pathway of a catalog a probability in each genome, with the steps, genes and reasons behind it.
 
     `genomes` is an annotation file or DataFrame, a list or a folder of them, or a mapping from names to them. One that
@@ -48,7 +50,9 @@ def predict(genomes: Any, *, rules: Sequence[Rule] = (), features: Sequence[Feat
     reference, lineages, workers = inputs.prepare(options, notes)
     predictor = _predictor(options, reference, rules, features)
     findings = Findings(reference, predictor)
-    outcomes = _run(_Job(reference, lineages, findings, options, len(sources)), sources, workers)
+    outcomes = _run(
+        _Job(reference, lineages, findings, options.details, options.completeness, len(sources)), sources, workers
+    )
     good = [outcome for outcome in outcomes if not outcome.error]
     if not good:
         raise InputError("\n".join(outcome.error for outcome in outcomes[:FEW_GENOMES]))
@@ -58,9 +62,15 @@ def predict(genomes: Any, *, rules: Sequence[Rule] = (), features: Sequence[Feat
     if isinstance(predictor, ByModel):
         facts |= {"method": predictor.model.method, "threshold": predictor.threshold}
         if not findings.validated.any():
-            notes.warn(f"The probabilities are unvalidated: the model was not checked on a catalog like {catalog.name}.")
+            notes.warn(
+                f"The probabilities are unvalidated: the model was not checked on a catalog like {catalog.name}."
+            )
     tables = _joined(outcomes) | {"catalog": pd.DataFrame({"pathway": findings.ids, "class": findings.classes})}
-    counts = {"genomes": len(outcomes), "genes": int(tables["genomes"]["genes"].sum()), "pathways": len(catalog.pathways)}
+    counts = {
+        "genomes": len(outcomes),
+        "genes": int(tables["genomes"]["genes"].sum()),
+        "pathways": len(catalog.pathways),
+    }
     run = Run("predict", recorded(options), inputs.fingerprints(sources, options), counts, facts, notes.entries)
     result = Prediction(run, tables)
     if options.output is not None:
@@ -68,7 +78,9 @@ def predict(genomes: Any, *, rules: Sequence[Rule] = (), features: Sequence[Feat
     return result
 
 
-def _predictor(options: PredictOptions, reference: Reference, rules: Sequence[Rule], features: Sequence[Feature]) -> Predictor:
+def _predictor(
+    options: PredictOptions, reference: Reference, rules: Sequence[Rule], features: Sequence[Feature]
+) -> Predictor:
     if options.method == "model":
         if rules:
             raise InputError("rules: they apply to PathoLogic's method only. Add method='rules'.")
@@ -93,7 +105,8 @@ class _Job:
     reference: Reference
     lineages: inputs.Lineages
     findings: Findings
-    options: PredictOptions
+    details: str | None
+    completeness: float | None
     count: int
 
     def __call__(self, named: tuple[str, Any]) -> list[_Outcome]:
@@ -102,20 +115,20 @@ class _Job:
         except InputError as error:
             return [_Outcome(named[0], str(error))]
         few = max(self.count, len(genomes)) <= FEW_GENOMES
-        return [self._one(genome, self.options.details or ("all" if few else "present")) for genome in genomes]
+        return [self._one(genome, self.details or ("all" if few else "present")) for genome in genomes]
 
     def _one(self, genome: Genome, details: str) -> _Outcome:
         notes = Notes(aloud=False)
         notes.say(f"{genome.name}: read {inputs.contents(genome)} as {genome.format}.")
         lineage = self.lineages.find(genome, self.reference, notes)
-        evidence = self.reference.evidence(genome.genes, lineage, self.options.completeness)
+        evidence = self.reference.evidence(genome.genes, lineage, self.completeness)
         try:
             inputs.require_usable(genome, evidence)
         except InputError as error:
             return _Outcome(genome.name, str(error))
         _note_limits(genome, evidence, notes)
         tables = self.findings.tables(evidence, details)
-        judged = self.options.completeness is not None or evidence.marker_share >= FEWEST_MARKERS
+        judged = self.completeness is not None or evidence.marker_share >= FEWEST_MARKERS
         summary = {
             "format": genome.format,
             "genes": len(genome.genes),
@@ -139,7 +152,9 @@ def _note_limits(genome: Genome, evidence: Evidence, notes: Notes) -> None:
             "absent may lie in the rest."
         )
     elif evidence.marker_share < 0.8:
-        notes.warn(f"{genome.name}: shows {evidence.marker_share:.0%} of the enzymes that all cells have, so it seems incomplete.")
+        notes.warn(
+            f"{genome.name}: lacks some enzymes that all cells have, so it seems incomplete, and holes count for less."
+        )
 
 
 def _run(job: _Job, sources: dict[str, Any], workers: Workers) -> list[_Outcome]:
@@ -153,19 +168,20 @@ def _run(job: _Job, sources: dict[str, Any], workers: Workers) -> list[_Outcome]
 
 
 def _tell(outcomes: list[_Outcome], notes: Notes) -> None:
-    """Pass on each genome's notes or, in a large batch, one warning of each kind."""
-    few = len(outcomes) <= FEW_GENOMES
+    """Pass on what each genome held, unless they are many, and each warning once with the genomes that it concerns."""
+    few, warned = len(outcomes) <= FEW_GENOMES, defaultdict(list)
     if not few:
         notes.say(f"Read {sum(not outcome.error for outcome in outcomes):,} genomes, which genomes.tsv describes.")
-    alike: dict[str, list[Any]] = {}
     for outcome in outcomes:
         for note in outcome.notes.entries:
-            if few:
+            if note.warning:
+                warned[note.text.removeprefix(f"{outcome.name}: ")].append(outcome.name)
+            elif few:
                 notes.add(note)
-            elif note.warning:
-                alike.setdefault(re.sub(r"\d+|'.*'", "", note.text.partition(": ")[2])[:20], []).append(note)
-    for first, *others in alike.values():
-        notes.warn(first.text + f" The like holds for {counted(len(others), 'other genome')}." * bool(others))
+    for text, names in list(warned.items())[:FEW_GENOMES]:
+        notes.warn(f"{listed(names, 4)}: {text}")
+    if len(warned) > FEW_GENOMES:
+        notes.warn(f"genomes.tsv has {counted(len(warned) - FEW_GENOMES, 'more warning')}.")
     if failed := [outcome.error for outcome in outcomes if outcome.error]:
         notes.warn(f"Could not use {counted(len(failed), 'genome')}: {listed(failed, 3)}")
 
@@ -175,17 +191,30 @@ def _joined(outcomes: list[_Outcome]) -> dict[str, pd.DataFrame]:
     for kind in dict.fromkeys(kind for outcome in outcomes for kind in outcome.tables):
         parts = {number: outcome.tables[kind] for number, outcome in enumerate(outcomes) if kind in outcome.tables}
         table = pd.concat(parts.values(), ignore_index=True)
-        table.insert(0, "genome", pd.Categorical.from_codes(np.repeat(list(parts), [len(part) for part in parts.values()]), names))
+        table.insert(
+            0,
+            "genome",
+            pd.Categorical.from_codes(np.repeat(list(parts), [len(part) for part in parts.values()]), names),
+        )
         tables[kind] = table
     # Categories kept each genome's tables small. Users get plain text, as they do from a stored result.
-    tables = {kind: table.astype(dict.fromkeys(table.select_dtypes("category"), object)) for kind, table in tables.items()}
+    tables = {
+        kind: table.astype(dict.fromkeys(table.select_dtypes("category"), object)) for kind, table in tables.items()
+    }
     value = "present" if tables["pathways"]["probability"].isna().all() else "probability"
     good = [outcome for outcome in outcomes if not outcome.error]
     ids = good[0].tables["pathways"]["pathway"].sort_index().tolist()
     matrix = np.array([outcome.tables["pathways"][value].sort_index().to_numpy() * 1 for outcome in good])
-    tables["matrix"] = pd.concat([pd.DataFrame({"genome": [outcome.name for outcome in good]}), pd.DataFrame(matrix, columns=ids)], axis=1)
+    tables["matrix"] = pd.concat(
+        [pd.DataFrame({"genome": [outcome.name for outcome in good]}), pd.DataFrame(matrix, columns=ids)], axis=1
+    )
     tables["genomes"] = pd.DataFrame(
-        {"genome": outcome.name, **outcome.summary, "error": outcome.error, "warnings": " ".join(note.text for note in outcome.notes.entries if note.warning)}
+        {
+            "genome": outcome.name,
+            **outcome.summary,
+            "error": outcome.error,
+            "warnings": " ".join(note.text for note in outcome.notes.entries if note.warning),
+        }
         for outcome in outcomes
     )
     return tables

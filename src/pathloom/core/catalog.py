@@ -56,7 +56,9 @@ class Enzymes:
 
     def __or__(self, other: "Enzymes") -> "Enzymes":
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
-        return Enzymes(*({key: tuple(dict.fromkeys(a.get(key, ()) + b.get(key, ()))) for key in a | b} for a, b in pairs))
+        return Enzymes(
+            *({key: tuple(dict.fromkeys(a.get(key, ()) + b.get(key, ()))) for key in a | b} for a, b in pairs)
+        )
 
     def current(self, ec: str) -> list[str]:
         """Return every number that this one has been transferred to, directly or in turn."""

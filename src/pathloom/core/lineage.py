@@ -11,6 +11,7 @@ from pathloom.core.names import fold
 
 BACTERIA, ARCHAEA, EUKARYOTA = DOMAINS = ("2", "2157", "2759")
 DECORATION = re.compile(r"^(?:[a-z]__|(?:ncbi:?)?(?:taxon|taxid|txid|tax)[:\- ]?(?=\d))|(?-i:_[A-Z]{1,2}\b)|\.$", re.I)
+NAMED_AFTER_A_HOST = re.compile(r"metagenom|microbio|\bgut\b|phage|virus|symbiont|pathogen|phytoplasma", re.I)
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Taxonomy:
         """Fall back from a strain to its species, and from that to its genus."""
         parts = name.split()
         shorter = (self.find(" ".join(parts[:length])) for length in range(len(parts) - 1, 0, -1))
-        return [taxon for taxon in shorter if taxon][:1]
+        return [] if NAMED_AFTER_A_HOST.search(name) else [taxon for taxon in shorter if taxon][:1]
 
 
 def _words(text: str) -> list[str]:

@@ -15,7 +15,9 @@ UNKNOWN = ("", "na", "n/a", "nan", "?")
 def read_labels(source: Any, role: str) -> Labels:
     table = read_table(source, role, expected=("genome", "organism", "pathway", "present"))
     labels: Labels = {}
-    rows = zip(table.column("genome", "organism"), table.column("pathway", "pathway_id"), table.column("present"), strict=True)
+    rows = zip(
+        table.column("genome", "organism"), table.column("pathway", "pathway_id"), table.column("present"), strict=True
+    )
     for row, (genome, pathway, word) in enumerate(rows):
         if word.lower() in UNKNOWN:
             continue

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pathloom.core.arrays import Flags, Floats
+from pathloom.core.arrays import Flags, Floats, Ints
 from pathloom.core.genome import Gene
 from pathloom.core.lineage import EUKARYOTA, Lineage
 from pathloom.metabolism.layout import Layout
@@ -18,7 +18,7 @@ FEWEST_MARKERS = 0.25  # below this the input is a gene list or a fragment, and 
 NEAR = 3  # genes apart, on one strand
 
 
-def share(part: Floats, whole: Floats) -> Floats:
+def share(part: Floats | Ints, whole: Floats) -> Floats:
     return part / np.maximum(whole, 1e-9)
 
 
@@ -128,10 +128,12 @@ class Evidence:
         """Steps whose gene lies beside the gene of another enzyme of the same pathway."""
         clustered, layout = np.zeros(len(self.layout.steps), bool), self.layout
         places = {} if EUKARYOTA in self.lineage.taxa else _places(self.genes)
-        by_pathway = defaultdict(list)
+        by_pathway: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
         for row in np.flatnonzero(self.step_found).tolist() if places else ():
             genes = self.matches[layout.steps[row].reaction]
-            by_pathway[layout.pathway[row]] += [(places[gene], layout.enzyme[row], row) for gene in genes if gene in places]
+            by_pathway[layout.pathway[row]] += [
+                (places[gene], layout.enzyme[row], row) for gene in genes if gene in places
+            ]
         for entries in by_pathway.values():
             entries.sort()
             for index, (place, enzyme, row) in enumerate(entries):
@@ -167,7 +169,9 @@ class Evidence:
 
 def _places(genes: list[Gene]) -> dict[int, int]:
     """Number the genes along the chromosome, with a gap wherever the contig or the strand changes."""
-    placed = sorted((gene.contig, gene.start, gene.strand, index) for index, gene in enumerate(genes) if gene.start is not None)
+    placed = sorted(
+        (gene.contig, gene.start, gene.strand, index) for index, gene in enumerate(genes) if gene.start is not None
+    )
     places, place, previous = {}, 0, ("", "")
     for contig, _, strand, index in placed:
         place += 1 if (contig, strand) == previous else NEAR + 1

@@ -70,11 +70,15 @@ class Findings:
             "found": evidence.found.astype(np.int16),
             "unique": layout.total(evidence.step_found & (evidence.step_rivals == 0)).astype(np.int16),
             "completeness": evidence.completeness.round(4),
-            "range": pd.Categorical.from_codes(evidence.in_range + 2 * evidence.out_of_range, ["unknown", "inside", "outside"]),
+            "range": pd.Categorical.from_codes(
+                evidence.in_range + 2 * evidence.out_of_range, ["unknown", "inside", "outside"]
+            ),
         }
         if calls.rule is not None:
             columns["rule"] = calls.rule
-        return pd.DataFrame(columns).take(np.lexsort((-evidence.completeness, -np.nan_to_num(calls.probability), ~calls.present)))
+        return pd.DataFrame(columns).take(
+            np.lexsort((-evidence.completeness, -np.nan_to_num(calls.probability), ~calls.present))
+        )
 
     def _steps(self, evidence: Evidence, shown: Flags) -> pd.DataFrame:
         rows, steps = np.flatnonzero(shown[evidence.layout.pathway]), evidence.layout.steps
@@ -83,7 +87,9 @@ class Findings:
         found, names = evidence.step_found[rows], [gene_name(gene) for gene in evidence.genes]
         return self.steps.take(rows).assign(
             status=pd.Categorical.from_codes(found + 2 * evidence.step_weak[rows], ["hole", "found", "weak"]),
-            evidence=pd.Categorical.from_codes(found * (1 + (evidence.step_rivals[rows] > 0)), ["", "unique", "shared"]),
+            evidence=pd.Categorical.from_codes(
+                found * (1 + (evidence.step_rivals[rows] > 0)), ["", "unique", "shared"]
+            ),
             genes=["; ".join(dict.fromkeys([names[gene] for gene in genes])) for genes in matches],
             matched_by=["; ".join(dict.fromkeys(genes.values())) for genes in matches],
         )

@@ -55,7 +55,7 @@ class Layout:
 
     def total(self, per_step: Flags | Floats) -> Floats:
         """Sum over each pathway's steps."""
-        return np.bincount(self.pathway, per_step, self.size)
+        return np.bincount(self.pathway, per_step, self.size).astype(float, copy=False)
 
     def where(self, field: str, pattern: str) -> Flags:
         """Flag the pathways whose `name` or `classes` hold a regular expression, in any case."""
@@ -88,7 +88,10 @@ class Layout:
     @cached_property
     def links(self) -> tuple[Ints, Ints]:
         """The steps that follow each other in a pathway."""
-        rows = {(owner, step.reaction): row for row, (owner, step) in enumerate(zip(self.pathway.tolist(), self.steps, strict=True))}
+        rows = {
+            (owner, step.reaction): row
+            for row, (owner, step) in enumerate(zip(self.pathway.tolist(), self.steps, strict=True))
+        }
         pairs = [
             (rows[owner, before], row)
             for (owner, _), row in rows.items()
@@ -136,4 +139,6 @@ def _ends(pathway: Pathway) -> list[tuple[bool, bool]]:
     """Say of each enzymatic step whether it is a first and a last one. Neither is known without an order."""
     followed = {name for step in pathway.steps for name in step.predecessors}
     ordered = bool(followed) or len(pathway.steps) == 1
-    return [(ordered and not step.predecessors, ordered and step.reaction not in followed) for step in _enzymatic(pathway)]
+    return [
+        (ordered and not step.predecessors, ordered and step.reaction not in followed) for step in _enzymatic(pathway)
+    ]

@@ -55,12 +55,16 @@ class ByModel:
         present = probability >= self.threshold
         if not explain:
             return Calls(probability, present)
-        return Calls(probability, present, None, values, np.c_[self.model.contributions(learned), CONTEXT_WEIGHT * fixed])
+        return Calls(
+            probability, present, None, values, np.c_[self.model.contributions(learned), CONTEXT_WEIGHT * fixed]
+        )
 
     def validated(self, catalog: Catalog) -> Flags:
         """Flag the pathways of a kind that the model's labels covered."""
         alike, borrowed = catalog.kind == self.model.catalog, self.model.borrowed_labels
-        return np.array([alike and not entry.superpathway and (bool(entry.same_as) or not borrowed) for entry in catalog.pathways])
+        return np.array(
+            [alike and not entry.superpathway and (bool(entry.same_as) or not borrowed) for entry in catalog.pathways]
+        )
 
 
 Predictor = ByRules | ByModel

@@ -18,14 +18,21 @@ SIDE = re.compile(r":(LEFT|RIGHT)-PRIMARIES([^)]*)")
 
 
 def read_flat_files(folder: Path) -> Catalog:
-    frames, reactions, enzymes, classes = (_frames(folder, name) for name in ("pathways", "reactions", "enzrxns", "classes"))
+    frames, reactions, enzymes, classes = (
+        _frames(folder, name) for name in ("pathways", "reactions", "enzrxns", "classes")
+    )
     if not reactions:
         raise InputError(f"{folder}: holds no reactions.dat, which has the EC numbers. Put it beside pathways.dat.")
     pathways, strays = [], []
     for id, frame in frames.items():
         parts = list(_reached(id, frames, "REACTION-LIST"))
-        merged = {slot: [value for part in parts if part in frames for value in frames[part][slot]] for slot in ("PREDECESSORS", "REACTION-LAYOUT")}
-        steps = [_step(part, reactions, enzymes, merged, frame["KEY-REACTIONS"]) for part in parts if part not in frames]
+        merged = {
+            slot: [value for part in parts if part in frames for value in frames[part][slot]]
+            for slot in ("PREDECESSORS", "REACTION-LAYOUT")
+        }
+        steps = [
+            _step(part, reactions, enzymes, merged, frame["KEY-REACTIONS"]) for part in parts if part not in frames
+        ]
         strays += stray_keys(id, frame["KEY-REACTIONS"], steps)
         types = [name for direct in frame["TYPES"] for name in list(_reached(direct, classes, "TYPES"))[::-1]]
         name = plain_text(next(iter(frame["COMMON-NAME"]), id))

@@ -14,7 +14,9 @@ COLUMNS = "id", "name", "hierarchy", "taxrange", "reaId", "reaEc", "keyRea", "re
 def read_gapseq(path: Path) -> Catalog:
     pathways, strays = [], []
     for row in cells(read_table(path, "catalog", expected=COLUMNS), *COLUMNS):
-        id, name, classes, taxa, reactions, ecs, keys, names, spontaneous, combined = (cell.replace("|", "") for cell in row)
+        id, name, classes, taxa, reactions, ecs, keys, names, spontaneous, combined = (
+            cell.replace("|", "") for cell in row
+        )
         ids, key_ids = items(reactions, ","), items(keys.replace(" ", ","), ",")
         steps = [
             Step(reaction, ec_numbers(ec), items(enzyme), reaction in key_ids, reaction in items(spontaneous, ","))

@@ -35,7 +35,9 @@ def _module(id: str, definition: str, name: str, classes: str, definitions: dict
 
 def _expanded(text: str, definitions: dict[str, str]) -> str:
     """Put the definitions of other modules in place of their ids."""
-    return MODULE.sub(lambda id: f"({_expanded(definitions[id[0]], definitions)})" if id[0] in definitions else id[0], text)
+    return MODULE.sub(
+        lambda id: f"({_expanded(definitions[id[0]], definitions)})" if id[0] in definitions else id[0], text
+    )
 
 
 def parse_logic(text: str) -> Logic | str:

@@ -44,7 +44,9 @@ def stray_keys(pathway: str, keys: Iterable[str], steps: list[Step]) -> list[str
 
 
 def key_problems(strays: list[str]) -> list[str]:
-    return [f"Ignored {counted(len(strays), 'key reaction')} not among the pathway's steps: {listed(strays)}."] * bool(strays)
+    return [f"Ignored {counted(len(strays), 'key reaction')} not among the pathway's steps: {listed(strays)}."] * bool(
+        strays
+    )
 
 
 def find_file(folder: Path, name: str) -> Path | None:
@@ -87,13 +89,17 @@ def _steps(table: Table) -> dict[str, list[Step]]:
         table, "pathway", *columns, "main_substrates", "main_products"
     ):
         flags = key.lower() in TRUE, spontaneous.lower() in TRUE
-        steps[pathway].append(Step(reaction, ec_numbers(ecs), items(name), *flags, items(before), items(left), items(right)))
+        steps[pathway].append(
+            Step(reaction, ec_numbers(ecs), items(name), *flags, items(before), items(left), items(right))
+        )
     return steps
 
 
 def _taxa(folder: Path) -> Taxonomy:
     taxonomy = Taxonomy()
     if find_file(folder, "taxa.tsv"):
-        for taxon, name, lineage in cells(_table(folder, "taxa.tsv", "taxid", "name"), "taxid", "name", "lineage_taxids"):
+        for taxon, name, lineage in cells(
+            _table(folder, "taxa.tsv", "taxid", "name"), "taxid", "name", "lineage_taxids"
+        ):
             taxonomy.add(list(dict.fromkeys([taxon, *items(lineage)])), items(name))
     return taxonomy

@@ -56,7 +56,12 @@ def _pathway(lines: list[Line], taxonomy: Taxonomy) -> Pathway:
             steps.append(_step(place, value, steps))
     if not steps:
         raise InputError(f"{lines[0][0]}: '{values['pathway']}' has no step. Add a line such as 'step: 1.1.1.1'.")
-    taxa = [taxonomy.require(taxon, place).lowest for place, field, text in lines if field == "range" for taxon in items(text)]
+    taxa = [
+        taxonomy.require(taxon, place).lowest
+        for place, field, text in lines
+        if field == "range"
+        for taxon in items(text)
+    ]
     return Pathway(
         values["pathway"],
         values.get("name") or values["pathway"],

@@ -40,7 +40,8 @@ def _metacyc_home() -> Path:
     path = Path(os.environ.get("PATHLOOM_METACYC") or platformdirs.user_data_path("pathloom") / "metacyc")
     if not path.exists():
         raise InputError(
-            "catalog: MetaCyc has its own licence, so Pathloom does not include it. Give the path of your copy (Pathway "
+            "catalog: MetaCyc has its own licence, so Pathloom does not include it. Give the path of your copy "
+            "(Pathway "
             f"Tools flat files, or gapseq's meta_pwy.tbl), or put it in {path}."
         )
     return path

@@ -7,7 +7,9 @@ from pathloom.core.genome import GO_TERM, KO_ID, ec_numbers
 EC_IN_TEXT = re.compile(r"[(\[]?\bEC[:= _-]\s*((?:\d\.[\dn.-]+[ ,]*)+)[)\]]?")
 
 
-def identifiers(product: str, ecs: str = "", references: str = "") -> tuple[str, tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
+def identifiers(
+    product: str, ecs: str = "", references: str = ""
+) -> tuple[str, tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
     """Return a gene's product, EC numbers, GO terms and KO ids. In free text a number counts only after 'EC'."""
     if "EC" in product or "EC" in references:
         ecs = " ".join([ecs, *EC_IN_TEXT.findall(f"{product}; {references}")])

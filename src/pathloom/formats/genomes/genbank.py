@@ -27,9 +27,13 @@ def parse_genbank(text: str, name: str) -> Genome:
         table = re.split(r"\n(?=[A-Z/])", record[start + 1 :], maxsplit=1)[0]
         lines = "\n".join(filter(None, map(str.rstrip, table.split("\n"))))
         try:
-            parsed = gb_io.load(io.BytesIO(f"LOCUS       contig 0 bp DNA linear UNK 01-JAN-2000\n{lines}\n//\n".encode()))
+            parsed = gb_io.load(
+                io.BytesIO(f"LOCUS       contig 0 bp DNA linear UNK 01-JAN-2000\n{lines}\n//\n".encode())
+            )
         except (ValueError, RuntimeError) as error:
-            raise InputError(f"{name}: record {number} is not valid GenBank ({str(error)[:120]}). Export it again.") from None
+            raise InputError(
+                f"{name}: record {number} is not valid GenBank ({str(error)[:120]}). Export it again."
+            ) from None
         for feature in parsed[0].features:
             if feature.kind == "CDS":
                 genes.append(_gene(feature, str(number), len(genes) + 1))

@@ -15,7 +15,9 @@ def parse_pathologic(text: str, name: str) -> Genome:
             values[slot].append(value)
         if names := values["ID"] + values["NAME"]:
             terms = [f"GO:{term}" for term in re.findall(r"\d{7}", " ".join(values["GO"]))]
-            found = identifiers("; ".join(values["FUNCTION"]), " ".join(values["EC"]), " ".join(values["DBLINK"] + terms))
+            found = identifiers(
+                "; ".join(values["FUNCTION"]), " ".join(values["EC"]), " ".join(values["DBLINK"] + terms)
+            )
             ends = [int(value) for value in values["STARTBASE"] + values["ENDBASE"] if value.isdecimal()]
             strand = "+" if ends == sorted(ends) else "-"
             pseudo = "PSEUDO" in values["PRODUCT-TYPE"]

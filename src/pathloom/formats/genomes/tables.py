@@ -9,10 +9,40 @@ from pathloom.core.genome import EC_NUMBER, GO_TERM, KO_ID, Gene, Genome
 from pathloom.formats.genomes.annotation import identifiers
 from pathloom.formats.table import Table
 
-IDS = ("locus_tag", "query", "query_name", "gene_id", "entry", "uniprot", "protein_id", "feature_id", "id", "gene", "protein", "locus")
-SYMBOLS = ("gene", "preferred_name", "gene names (primary)", "gene names", "gene names (ordered locus)", "symbol", "gene_name")
+IDS = (
+    "locus_tag",
+    "query",
+    "query_name",
+    "gene_id",
+    "entry",
+    "uniprot",
+    "protein_id",
+    "feature_id",
+    "id",
+    "gene",
+    "protein",
+    "locus",
+)
+SYMBOLS = (
+    "gene",
+    "preferred_name",
+    "gene names (primary)",
+    "gene names",
+    "gene names (ordered locus)",
+    "symbol",
+    "gene_name",
+)
 ECS = ("ec", "ec_number", "ec_numbers", "ecs", "ec_no", "ec_code", "enzyme_code", "enzyme_codes")
-PRODUCTS = ("product", "protein names", "protein_name", "enzyme_name", "enzyme", "function", "annotation", "description")
+PRODUCTS = (
+    "product",
+    "protein names",
+    "protein_name",
+    "enzyme_name",
+    "enzyme",
+    "function",
+    "annotation",
+    "description",
+)
 REFERENCES = (
     *("dbxrefs", "dbxref", "go", "gos", "go_term", "go_terms", "go_id", "gene ontology ids"),
     *("gene ontology (molecular function)", "ko", "kos", "kegg_ko", "ko_id", "kegg", "kegg_orthology"),
@@ -35,7 +65,8 @@ def genomes_in_table(table: Table, name: str) -> list[Genome]:
         products = [re.sub(r" \((?![^()]*EC ).*", "", product) for product in products]
     references = [" ".join(cells).strip().upper() for cells in zip(*columns.each(REFERENCES), strict=True)]
     contigs, starts, strands, pseudo = (
-        columns.first(*names) for names in (("sequence id", "contig"), ("start",), ("strand",), ("pseudo", "pseudogene"))
+        columns.first(*names)
+        for names in (("sequence id", "contig"), ("start",), ("strand",), ("pseudo", "pseudogene"))
     )
     typed = any(kind.lower() == "cds" for kind in kinds)
     owners, taxa = columns.first(*GENOMES), columns.first(*TAXA)
@@ -50,7 +81,9 @@ def genomes_in_table(table: Table, name: str) -> list[Genome]:
         broken = pseudo[row].lower() in ("1", "true", "yes") or "(pseudo" in products[row] or kind == "pseudogene"
         place = contigs[row], int(starts[row]) if starts[row].isdecimal() else None, strands[row]
         if owners[row] not in genomes:
-            genomes[owners[row]] = Genome(owners[row] or name, [], taxon=taxa[row] or owners[row] * (" " in owners[row]))
+            genomes[owners[row]] = Genome(
+                owners[row] or name, [], taxon=taxa[row] or owners[row] * (" " in owners[row])
+            )
         symbol = "" if symbols[row] in ("-", ids[row]) else symbols[row].partition(" ")[0]
         genomes[owners[row]].genes.append(Gene(ids[row] or f"line {table.lines[row]}", symbol, *found, *place, broken))
     if "" in genomes and len(genomes) > 1:

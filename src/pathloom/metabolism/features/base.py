@@ -7,9 +7,7 @@ import numpy as np
 
 from pathloom.core.arrays import Flags, Floats, Ints
 from pathloom.core.errors import InputError
-from pathloom.core.lineage import DOMAINS
-from pathloom.metabolism import rules
-from pathloom.metabolism.evidence import Evidence, share
+from pathloom.metabolism.evidence import Evidence
 
 Feature = Callable[[Evidence], Any]  # one number a pathway, or one for the genome
 FEATURES: dict[str, Feature] = {}
@@ -57,4 +55,3 @@ def mean_of_others(groups: Ints, values: Floats, counted: Flags) -> Floats:
     own = values * counted
     overall = own.sum() / max(counted.sum(), 1)
     return (np.bincount(groups, own)[groups] - own + overall) / (np.bincount(groups, counted)[groups] - counted + 1)
-

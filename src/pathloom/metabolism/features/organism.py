@@ -4,9 +4,15 @@ import numpy as np
 
 from pathloom.core.arrays import Flags, Floats
 from pathloom.core.lineage import DOMAINS
-from pathloom.metabolism import rules
 from pathloom.metabolism.evidence import Evidence, share
-from pathloom.metabolism.features.base import AGAINST, EITHER, FOR, built_in, mean_of_others, of_found, of_missing, plausible
+from pathloom.metabolism.features.base import (
+    AGAINST,
+    EITHER,
+    FOR,
+    built_in,
+    of_found,
+    plausible,
+)
 
 
 @built_in(FOR)
@@ -33,8 +39,7 @@ def usual_hole_rate(evidence: Evidence) -> float:
 @built_in(FOR)
 def excused_holes(evidence: Evidence) -> Floats:
     """Holes that an incomplete genome may explain."""
-    return (evidence.found > 0) * np.minimum(1 - evidence.coverage, 1 - evidence.genome_completeness)
-
+    return np.where(evidence.found > 0, np.minimum(1 - evidence.coverage, 1 - evidence.genome_completeness), 0)
 
 
 @built_in(FOR)
@@ -69,4 +74,3 @@ def range_breadth(evidence: Evidence) -> Floats:
     layout = evidence.layout
     within = ([taxon for taxon, above in layout.ranges.items() if domain in above] for domain in DOMAINS)
     return np.sum([layout.in_range(taxa) for taxa in within], axis=0)
-

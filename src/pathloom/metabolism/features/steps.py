@@ -3,10 +3,16 @@
 import numpy as np
 
 from pathloom.core.arrays import Flags, Floats
-from pathloom.core.lineage import DOMAINS
-from pathloom.metabolism import rules
 from pathloom.metabolism.evidence import Evidence, share
-from pathloom.metabolism.features.base import AGAINST, EITHER, FOR, built_in, mean_of_others, of_found, of_missing, plausible
+from pathloom.metabolism.features.base import (
+    AGAINST,
+    EITHER,
+    FOR,
+    built_in,
+    of_found,
+    of_missing,
+    plausible,
+)
 
 
 @built_in(FOR)
@@ -92,7 +98,6 @@ def no_identifiers(evidence: Evidence) -> Flags:
     return evidence.found + evidence.missing == 0
 
 
-
 @built_in(AGAINST)
 def steps_missing(evidence: Evidence) -> Floats:
     """Steps missing (log)."""
@@ -129,4 +134,3 @@ def holes_in_a_row(evidence: Evidence) -> Floats:
     layout, (earlier, later) = evidence.layout, evidence.layout.links
     both = evidence.step_missing[earlier] & evidence.step_missing[later]
     return np.minimum(share(np.bincount(layout.pathway[later], both, layout.size), layout.lengths), 1)
-

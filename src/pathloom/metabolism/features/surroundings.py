@@ -3,10 +3,16 @@
 import numpy as np
 
 from pathloom.core.arrays import Flags, Floats
-from pathloom.core.lineage import DOMAINS
 from pathloom.metabolism import rules
 from pathloom.metabolism.evidence import Evidence, share
-from pathloom.metabolism.features.base import AGAINST, EITHER, FOR, built_in, mean_of_others, of_found, of_missing, plausible
+from pathloom.metabolism.features.base import (
+    AGAINST,
+    EITHER,
+    FOR,
+    built_in,
+    mean_of_others,
+    plausible,
+)
 
 
 @built_in(EITHER)
@@ -46,14 +52,15 @@ def complete_rivals(evidence: Evidence) -> Floats:
     """Other pathways, at least as complete, that have all of its evidence (log)."""
     one, other, _ = evidence.layout.overlaps
     covers = (evidence.shared == evidence.enzymes[one]) & (evidence.shared > 0) & plausible(evidence)[other]
-    return np.log1p(np.bincount(one, covers & (evidence.coverage[other] >= evidence.coverage[one]), evidence.layout.size))
+    return np.log1p(
+        np.bincount(one, covers & (evidence.coverage[other] >= evidence.coverage[one]), evidence.layout.size)
+    )
 
 
 @built_in(EITHER)
 def later_variant(evidence: Evidence) -> Flags:
     """Numbered as a later variant (II, III, ...)."""
     return evidence.layout.where("name", r"(?-i: (?!I\b)[IVX]+\b)")
-
 
 
 def _connected(evidence: Evidence, ends: Flags, side: int) -> Floats:
@@ -101,7 +108,6 @@ def in_superpathway(evidence: Evidence) -> Flags:
     return evidence.layout.in_superpathway
 
 
-
 @built_in(EITHER)
 def building_blocks(evidence: Evidence) -> Flags:
     """It makes amino acids, nucleotides, lipids or cofactors."""
@@ -131,7 +137,6 @@ def energy(evidence: Evidence) -> Flags:
 def specialised(evidence: Evidence) -> Flags:
     """A pathway of specialised metabolism."""
     return evidence.layout.where("classes", "secondary|specialised")
-
 
 
 @built_in(FOR)

@@ -65,7 +65,9 @@ class Evaluation:
                 for name, predictor in predictors.items():
                     calls = predictor.calls(evidence)
                     scores = measures(genome.labels[known] == 1, calls.present[known], calls.probability[known])
-                    records.append({"check": "left-out", "predictor": name, "genome": genome.name, "removed": share} | scores)
+                    records.append(
+                        {"check": "left-out", "predictor": name, "genome": genome.name, "removed": share} | scores
+                    )
                     if not share and name == self.recipe.method:
                         predictions.append(self._predictions(genome, calls, known))
         return records, pd.concat(predictions, ignore_index=True)
@@ -73,14 +75,19 @@ class Evaluation:
     def splits(self, check: str, training_share: float, test_share: float) -> tuple[list[Record], pd.DataFrame]:
         """Split the (genome, pathway) pairs at random. Return the measures, and the model's predictions."""
         case, records, predictions = self.examples.case, [], []
-        draws = [np.random.default_rng([self.recipe.seed, repeat]).permutation(case.max() + 1) / (case.max() + 1) for repeat in range(self.repeats)]
+        draws = [
+            np.random.default_rng([self.recipe.seed, repeat]).permutation(case.max() + 1) / (case.max() + 1)
+            for repeat in range(self.repeats)
+        ]
         models = self._train([draw[case] < training_share for draw in draws])
         wholes = [self.reference.evidence(genome.genes, genome.lineage) for genome in self.genomes]
         for draw, model in zip(draws, models, strict=True):
             test = self.examples[self.examples.real & (draw[case] >= 1 - test_share)]
             for name, predictor in self._predictors(model).items():
                 calls = [predictor.calls(evidence) for evidence in wholes]
-                probability, present = (np.array([call[part] for call in calls])[test.genome, test.pathway] for part in (0, 1))
+                probability, present = (
+                    np.array([call[part] for call in calls])[test.genome, test.pathway] for part in (0, 1)
+                )
                 scores = measures(test.labels, present, probability)
                 records.append({"check": check, "predictor": name, "training_share": training_share} | scores)
                 if name == self.recipe.method:

@@ -13,7 +13,8 @@ from pathloom.metabolism.evidence import Evidence
 from pathloom.metabolism.features import Feature, feature_matrix
 from pathloom.metabolism.reference import Reference
 
-REMOVED = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+REMOVED = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)  # shares of enzymes
+LOST = (0.5, 0.7, 0.3)  # shares of pathways
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,10 @@ def _enzymes(gene: Gene) -> tuple[str, ...]:
 
 def examples_of(reference: Reference, genomes: Sequence[Labelled], features: Sequence[Feature], seed: int) -> Examples:
     parts = []
+    # Nearly all of a textbook catalog is present in the labelled organisms, so it has few absences to learn from.
+    reductions = 2 if reference.catalog.kind == "metacyc" else 24
     for number, genome in enumerate(genomes):
-        for view, (evidence, labels) in enumerate(_views(reference, genome, genome.random(seed))):
+        for view, (evidence, labels) in enumerate(_views(reference, genome, reductions, genome.random(seed))):
             known = np.flatnonzero(~np.isnan(labels))
             weights = genome.weights[known] * (1 if view else 2)
             rows, same = feature_matrix(evidence, features)[known], np.ones(len(known), int)
@@ -70,28 +73,34 @@ def examples_of(reference: Reference, genomes: Sequence[Labelled], features: Seq
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _views(reference: Reference, genome: Labelled, random: np.random.Generator) -> Iterator[tuple[Evidence, Floats]]:
+def _views(
+    reference: Reference, genome: Labelled, reductions: int, random: np.random.Generator
+) -> Iterator[tuple[Evidence, Floats]]:
     whole = reference.evidence(genome.genes, genome.lineage)
     yield whole, genome.labels
     for share in REMOVED:
         yield reference.evidence(without_enzymes(genome.genes, share, random), genome.lineage), genome.labels
     yield replace(whole, lineage=Lineage()), genome.labels
     yield reference.evidence(without_enzymes(genome.genes, 0.3, random), Lineage()), genome.labels
-    for lineage in (genome.lineage, Lineage()):
-        genes, labels = _reduced(whole, genome.labels, random)
-        yield reference.evidence(genes, lineage), labels
+    for number in range(reductions):
+        genes, labels = _reduced(whole, genome.labels, LOST[number // 2 % len(LOST)], random)
+        yield reference.evidence(genes, Lineage() if number % 2 else genome.lineage), labels
 
 
-def _reduced(whole: Evidence, labels: Floats, random: np.random.Generator) -> tuple[list[Gene], Floats]:
-    """Lose half of the pathways, as a parasite does. Their shared enzymes stay, and so do a few remnants."""
+def _reduced(whole: Evidence, labels: Floats, share: float, random: np.random.Generator) -> tuple[list[Gene], Floats]:
+    """Lose a share of the pathways, as a parasite does. Their shared enzymes stay, and so do a few remnants."""
     layout = whole.layout
-    lost = (labels == 1) & (random.random(layout.size) < 0.5)
+    lost = (labels == 1) & (random.random(layout.size) < share)
 
     def genes_of(pathways: Flags) -> set[int]:
         rows = np.flatnonzero(pathways[layout.pathway] & whole.step_found)
         return {gene for row in rows for gene in whole.matches[layout.steps[row].reaction]}
 
-    gone = {gene for gene in sorted(genes_of(lost) - genes_of((labels == 1) & ~lost)) if random.random() < 0.8}
+    spare = genes_of(lost) - genes_of((labels == 1) & ~lost)
+    doomed = {enzyme for enzyme in sorted({_enzymes(whole.genes[gene]) for gene in spare}) if random.random() < 0.8}
+    gone = {gene for gene in spare if _enzymes(whole.genes[gene]) in doomed}
     left = {reaction: genes for reaction, genes in whole.matches.items() if genes.keys() - gone}
     damaged = replace(whole, matches=left).found < whole.found
-    return [gene for index, gene in enumerate(whole.genes) if index not in gone], np.where(lost, np.where(damaged, 0, np.nan), labels)
+    return [gene for index, gene in enumerate(whole.genes) if index not in gone], np.where(
+        lost, np.where(damaged, 0, np.nan), labels
+    )

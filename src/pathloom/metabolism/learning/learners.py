@@ -103,7 +103,12 @@ def _tree(task: Task) -> DecisionTreeClassifier:
 
 def _voting(estimators: list[Any]) -> Trees:
     trees = [
-        (tree.feature, tree.threshold, np.c_[tree.children_left, tree.children_right], tree.value[:, 0, -1] / len(estimators))
+        (
+            tree.feature,
+            tree.threshold,
+            np.c_[tree.children_left, tree.children_right],
+            tree.value[:, 0, -1] / len(estimators),
+        )
         for tree in (estimator.tree_ for estimator in estimators)
     ]
     return _joined(trees, 0.0, votes=True)
@@ -123,4 +128,6 @@ def _joined(trees: list[Nodes], offset: float, votes: bool) -> Trees:
     feature, cut, children, value = (np.concatenate(part) for part in zip(*trees, strict=True))
     leaf = children[:, 0] < 0
     children = np.where(leaf[:, None], np.arange(len(leaf))[:, None], children + roots.repeat(sizes)[:, None])
-    return Trees(roots, np.where(leaf, 0, feature).astype(int), np.where(leaf, 0, cut), children, value.round(7), offset, votes)
+    return Trees(
+        roots, np.where(leaf, 0, feature).astype(int), np.where(leaf, 0, cut), children, value.round(7), offset, votes
+    )

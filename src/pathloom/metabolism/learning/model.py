@@ -35,7 +35,8 @@ class Model:
 
     def plain(self) -> dict[str, Any]:
         scorers = [
-            {"kind": type(scorer).__name__} | {name: np.asarray(getattr(scorer, name)).tolist() for name in scorer.__dataclass_fields__}
+            {"kind": type(scorer).__name__}
+            | {name: np.asarray(getattr(scorer, name)).tolist() for name in scorer.__dataclass_fields__}
             for scorer in self.scorers
         ]
         return {"format_version": FORMAT_VERSION, **vars(self), "scorers": scorers}
@@ -50,10 +51,14 @@ class Model:
         except InputError:
             raise
         except (KeyError, TypeError, AttributeError, IndexError, ValueError) as error:
-            raise InputError(f"{place}: is not a pathway model ({error!r}). Give the folder that train wrote.") from None
+            raise InputError(
+                f"{place}: is not a pathway model ({error!r}). Give the folder that train wrote."
+            ) from None
         return model
 
 
 def _scorer(kind: str, **values: Any) -> Scorer:
-    arrays: dict[str, Any] = {name: np.array(value) if isinstance(value, list) else value for name, value in values.items()}
+    arrays: dict[str, Any] = {
+        name: np.array(value) if isinstance(value, list) else value for name, value in values.items()
+    }
     return SCORERS[kind](**arrays)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -52,7 +53,7 @@ class Trees:
         """Credit each split's change in value to its feature."""
         paths, parts = self._paths(rows), np.zeros(rows.size)
         starts = np.arange(len(rows)) * rows.shape[1]
-        for above, below in zip(paths, paths[1:], strict=False):
+        for above, below in pairwise(paths):
             cells = starts + self.feature[above]
             parts += np.bincount(cells.ravel(), (self.value[below] - self.value[above]).ravel(), rows.size)
         matrix = parts.reshape(rows.shape)
@@ -72,7 +73,10 @@ class Trees:
         """Return the node, (trees, rows), that each row has reached at each depth."""
         columns, across = np.ascontiguousarray(rows.T), np.arange(len(rows))
         starts, roots = self.feature * len(rows), self.roots[:, None]
-        paths = [roots.repeat(len(rows), axis=1), self.children.take(2 * roots + (columns[self.feature[self.roots]] > self.cut[roots]))]
+        paths = [
+            roots.repeat(len(rows), axis=1),
+            self.children.take(2 * roots + (columns[self.feature[self.roots]] > self.cut[roots])),
+        ]
         for _ in range(self._depth - 1):
             nodes = paths[-1]
             above = columns.take(starts.take(nodes) + across) > self.cut.take(nodes)

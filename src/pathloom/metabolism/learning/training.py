@@ -26,7 +26,6 @@ class Recipe:
     seed: int = 0
 
 
-
 def train_model(examples: Examples, recipe: Recipe) -> Model:
     """Calibration and threshold come from predictions for examples that each fit had not seen."""
     present = int(examples.labels[examples.real].sum())

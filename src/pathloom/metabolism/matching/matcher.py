@@ -102,7 +102,9 @@ class Matcher:
 
     @cached_property
     def _by_go(self) -> Targets:
-        own = [(term, [step.reaction]) for pathway in self.catalog.pathways for step in pathway.steps for term in step.go]
+        own = [
+            (term, [step.reaction]) for pathway in self.catalog.pathways for step in pathway.steps for term in step.go
+        ]
         return _pooled([*own, *((term, self._with(ec)) for term, ecs in self.enzymes.go.items() for ec in ecs)])
 
     @cached_property
@@ -117,7 +119,7 @@ class Matcher:
         for name, reactions in named.items():
             if (short := names.without_asides(name)) != name:
                 meanings[names.name_key(short)].add(frozenset(reactions))
-        index = {key: set(*choices) for key, choices in meanings.items() if len(choices) == 1}
+        index: Targets = {key: set(*choices) for key, choices in meanings.items() if len(choices) == 1}
         index |= _pooled((names.name_key(name), reactions) for name, reactions in named.items())
         # "Kinase" alone names a class of enzymes.
         return {key: reactions for key, reactions in index.items() if key not in GENERIC}
@@ -128,12 +130,53 @@ class Matcher:
 
 GENERIC = {
     "",
-    *"acetyltransferase acyltransferase aldolase amidase amidohydrolase atpase carboxylase cyclase cytochromep450 "
-    "deacetylase deaminase decarboxylase dehydratase dehydrogenase desaturase dioxygenase epimerase esterase "
-    "glycosyltransferase glucosyltransferase hydratase hydrolase hydroxylase isomerase kinase ligase lyase "
-    "methyltransferase monooxygenase nacetyltransferase omethyltransferase oxidase oxidoreductase oxygenase peptidase "
-    "phosphatase phosphotransferase prenyltransferase protease reductase sulfotransferase synthase thioesterase "
-    "transaminase transferase".split(),
+    *[
+        "acetyltransferase",
+        "acyltransferase",
+        "aldolase",
+        "amidase",
+        "amidohydrolase",
+        "atpase",
+        "carboxylase",
+        "cyclase",
+        "cytochromep450",
+        "deacetylase",
+        "deaminase",
+        "decarboxylase",
+        "dehydratase",
+        "dehydrogenase",
+        "desaturase",
+        "dioxygenase",
+        "epimerase",
+        "esterase",
+        "glycosyltransferase",
+        "glucosyltransferase",
+        "hydratase",
+        "hydrolase",
+        "hydroxylase",
+        "isomerase",
+        "kinase",
+        "ligase",
+        "lyase",
+        "methyltransferase",
+        "monooxygenase",
+        "nacetyltransferase",
+        "omethyltransferase",
+        "oxidase",
+        "oxidoreductase",
+        "oxygenase",
+        "peptidase",
+        "phosphatase",
+        "phosphotransferase",
+        "prenyltransferase",
+        "protease",
+        "reductase",
+        "sulfotransferase",
+        "synthase",
+        "thioesterase",
+        "transaminase",
+        "transferase",
+    ],
 }
 
 

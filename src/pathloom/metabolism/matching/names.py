@@ -8,7 +8,7 @@ AMINO_ACIDS = (
     "tyros|val|lactate|malate|amino"
 )
 # The natural isomer often goes unsaid: L for amino acids, D for sugars. The other isomer is another enzyme.
-NATURAL_ISOMER = re.compile(rf"\b(?:l-(?={AMINO_ACIDS})|d-(?!{AMINO_ACIDS})|sn-)")
+NATURAL_ISOMER = re.compile(rf"\b(?:l-(?={AMINO_ACIDS})|d-(?!{AMINO_ACIDS})|sn-|o-(?=[a-z]+transferase))")
 SPELLINGS = {
     "aminotransferase": "transaminase",
     "synthetase": "synthase",
