@@ -77,6 +77,11 @@ def test_holes_count_for_less_in_an_incomplete_genome():
     assert part.probability.item() > whole.probability.item()
 
 
+def test_an_incomplete_genome_gets_no_pathway_without_a_gene():
+    calls = pathloom.predict(BIOTIN_WITHOUT_KEY, taxon="Bacteria", completeness=0.2).pathways
+    assert calls[calls.present].pathway.tolist() == ["biotin"]
+
+
 def test_a_users_rule_comes_first():
     @delete
     def any_hole(now):

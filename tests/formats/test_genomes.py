@@ -34,6 +34,8 @@ SAME_GENES = {
     "KofamScan": "#  gene name  KO  thrshld  score  E-value  KO definition\n* g1  K01919  10.0  99.0  1e-30 a "
     "[EC:6.3.2.2]\n"
     "  g1  K00001  90.0  11.0  0.01 b [EC:1.1.1.1]\n* g2  K01920  10.0  99.0  0 c [EC:6.3.2.3]\n",
+    "KofamScan through a spreadsheet": "#;gene name;KO;thrshld;KO definition\n*;g1;K01919;9;a [EC:6.3.2.2]\n"
+    ";g1;K00001;9;b [EC:1.1.1.1]\n*;g2;K01920;9;c [EC:6.3.2.3]\n",
     "Prokka": "locus_tag\tftype\tgene\tEC_number\tproduct\ng1\tgene\t\t\t\n"
     "g1\tCDS\t\t6.3.2.2\tx\ng2\tCDS\t\t6.3.2.3\ty\n",
     "Bakta": "# Bakta\n#Sequence Id\tType\tStart\tLocus Tag\tProduct\tDbXrefs\nc\tcds\t1\tg1\tx\tEC:6.3.2.2, "
@@ -101,6 +103,11 @@ def test_the_short_ko_format_has_genes_without_a_hit(read):
 def test_unusable_files_are_explained(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("start", ["25261", "25,261", "25.261", "25 261", "25261.0", "2.5261E+04"])
+def test_positions_are_whole_however_they_are_written(read, start):
+    assert read(f"gene\tec\tstart\na\t1.1.1.1\t{start}\n").genes[0].start == 25261
 
 
 def test_a_genome_column_splits_a_table():

@@ -17,6 +17,7 @@ from pathloom.formats import reference as files
 from pathloom.formats.catalogs.reader import read_catalog
 from pathloom.formats.files import fingerprint, is_path, read_text
 from pathloom.formats.genomes.reader import SUFFIXES, genome_name
+from pathloom.formats.numbers import MISSING
 from pathloom.formats.store import check_destination
 from pathloom.formats.table import read_table
 from pathloom.formats.taxdump import TaxonomyDump
@@ -85,7 +86,7 @@ class Lineages:
             )
             names = table.column("genome", "organism", "user_genome")
             for row, taxon in enumerate(table.column("taxon", "lineage", "lineage_taxids", "classification", "taxid")):
-                if taxon:
+                if not MISSING.fullmatch(taxon := taxon.removeprefix("Unclassified").strip()):  # GTDB-Tk's word
                     by_genome[fold(genome_name(names[row]))] = require(taxon, table.place(row))
         return cls(require(options.taxon, "taxon") if options.taxon else Lineage(), by_genome)
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 EC_NUMBER = re.compile(r"(?<![\d.])[1-7]\.(?:\d{1,2}|-)\.(?:\d{1,3}|-)(?:\.(?:[A-Za-z]?\d{1,3}|-))?(?!\.?\d)")
@@ -9,6 +10,7 @@ GO_TERM = re.compile(r"GO:\d{7}")
 KO_ID = re.compile(r"(?<![A-Z\d])K\d{5}(?!\d)")
 
 
+@lru_cache(maxsize=2**15)
 def ec_numbers(text: str) -> tuple[str, ...]:
     """Find the EC numbers in a text, each with four fields: 1.1.1 becomes 1.1.1.-."""
     return tuple(dict.fromkeys(ec if ec.count(".") == 3 else f"{ec}.-" for ec in EC_NUMBER.findall(text)))

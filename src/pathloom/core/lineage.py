@@ -10,7 +10,9 @@ from pathloom.core.errors import InputError, suggestion
 from pathloom.core.names import fold
 
 BACTERIA, ARCHAEA, EUKARYOTA = DOMAINS = ("2", "2157", "2759")
-DECORATION = re.compile(r"^(?:[a-z]__|(?:ncbi:?)?(?:taxon|taxid|txid|tax)[:\- ]?(?=\d))|(?-i:_[A-Z]{1,2}\b)|\.$", re.I)
+DECORATION = re.compile(
+    r"^(?:[a-z]__|(?:ncbi:?)?(?:taxon|taxid|txid|tax)[:\- ]?(?=\d))|(?-i:_[A-Z]{1,2}\b)|\.0*$", re.I
+)
 NAMED_AFTER_A_HOST = re.compile(r"metagenom|microbio|\bgut\b|phage|virus|symbiont|pathogen|phytoplasma", re.I)
 
 

@@ -3,13 +3,11 @@
 from typing import Any
 
 from pathloom.core.errors import InputError
+from pathloom.formats.numbers import MISSING
 from pathloom.formats.table import read_table
+from pathloom.formats.truth import truth
 
 Labels = dict[str, dict[str, bool]]  # by genome, then by pathway
-WORDS = dict.fromkeys(("1", "1.0", "1,0", "true", "yes", "y", "present", "+"), True) | dict.fromkeys(
-    ("0", "0.0", "0,0", "false", "no", "n", "absent"), False
-)
-UNKNOWN = ("", "na", "n/a", "nan", "?")
 
 
 def read_labels(source: Any, role: str) -> Labels:
@@ -19,9 +17,9 @@ def read_labels(source: Any, role: str) -> Labels:
         table.column("genome", "organism"), table.column("pathway", "pathway_id"), table.column("present"), strict=True
     )
     for row, (genome, pathway, word) in enumerate(rows):
-        if word.lower() in UNKNOWN:
+        if MISSING.fullmatch(word):
             continue
-        if (present := WORDS.get(word.lower())) is None:
+        if (present := truth(word)) is None:
             raise InputError(f"{table.place(row)}: '{word}' does not say whether {pathway} is present. Write 1 or 0.")
         if labels.setdefault(genome, {}).setdefault(pathway, present) != present:
             raise InputError(f"{table.place(row)}: {pathway} in {genome} is both present and absent. Keep one row.")

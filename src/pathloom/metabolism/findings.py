@@ -18,6 +18,13 @@ def gene_name(gene: Gene) -> str:
     return f"{gene.symbol} ({gene.id})" if gene.symbol and gene.symbol != gene.id else gene.id
 
 
+def _matched(evidence: Evidence, reaction: str) -> tuple[str, str]:
+    """Return a reaction's genes, and how they matched."""
+    genes = evidence.matches.get(reaction) or evidence.weak_matches.get(reaction, {})
+    names = [gene_name(evidence.genes[gene]) for gene in genes]
+    return "; ".join(dict.fromkeys(names)), "; ".join(dict.fromkeys(genes.values()))
+
+
 class Findings:
     """Texts that do not depend on the genome are made once, and shared by all its tables."""
 
@@ -83,15 +90,17 @@ class Findings:
     def _steps(self, evidence: Evidence, shown: Flags) -> pd.DataFrame:
         rows, steps = np.flatnonzero(shown[evidence.layout.pathway]), evidence.layout.steps
         reactions = [steps[row].reaction for row in rows.tolist()]
-        matches = [evidence.matches.get(reaction) or evidence.weak_matches.get(reaction, {}) for reaction in reactions]
-        found, names = evidence.step_found[rows], [gene_name(gene) for gene in evidence.genes]
+        found, texts = (
+            evidence.step_found[rows],
+            {reaction: _matched(evidence, reaction) for reaction in set(reactions)},
+        )
         return self.steps.take(rows).assign(
             status=pd.Categorical.from_codes(found + 2 * evidence.step_weak[rows], ["hole", "found", "weak"]),
             evidence=pd.Categorical.from_codes(
                 found * (1 + (evidence.step_rivals[rows] > 0)), ["", "unique", "shared"]
             ),
-            genes=["; ".join(dict.fromkeys([names[gene] for gene in genes])) for genes in matches],
-            matched_by=["; ".join(dict.fromkeys(genes.values())) for genes in matches],
+            genes=np.array([texts[reaction][0] for reaction in reactions], object),
+            matched_by=np.array([texts[reaction][1] for reaction in reactions], object),
         )
 
     def _contributions(self, calls: Calls, labels: list[str], shown: Flags) -> pd.DataFrame:

@@ -16,7 +16,8 @@ from pathloom.metabolism.learning.scorers import logistic
 from pathloom.metabolism.rules import Rule, apply_rules
 
 CONTEXT = "clustered_share"
-CONTEXT_WEIGHT = 1.0  # log-odds for a pathway whose genes all lie side by side. Set by hand, not fitted
+CONTEXT_WEIGHT = 1.0  # log-odds for a pathway whose genes all lie side by side. A fixed choice, not fitted
+UNSUPPORTED = 0.2  # the most probability for a pathway that no gene points to
 
 
 class Calls(NamedTuple):
@@ -46,18 +47,21 @@ class ByModel:
         self.model, self.threshold = model, model.threshold if threshold is None else threshold
         # A model that saw no gene positions has no weight for them, so they enter by a fixed rule.
         self.features = [known[name] for name in dict.fromkeys([*model.features, CONTEXT])]
-        self.labels = [label(feature) for feature in self.features]
+        self.labels = [label(feature) for feature in self.features] + ["No step is found, which caps the probability"]
 
     def calls(self, evidence: Evidence, explain: bool = False) -> Calls:
         values = feature_matrix(evidence, self.features)
         learned, fixed = np.hsplit(values, [len(self.model.features)])
-        probability = logistic(self.model.log_odds(learned) + CONTEXT_WEIGHT * fixed.sum(axis=1)).round(4)
-        present = probability >= self.threshold
+        context = CONTEXT_WEIGHT * fixed
+        score = self.model.log_odds(learned) + context.sum(axis=1)
+        unsupported = _unsupported(evidence)
+        cap = np.minimum(np.log(UNSUPPORTED / (1 - UNSUPPORTED)) - score, 0) * unsupported
+        probability = logistic(score + cap).round(4)
+        calls = Calls(probability, probability >= self.threshold)
         if not explain:
-            return Calls(probability, present)
-        return Calls(
-            probability, present, None, values, np.c_[self.model.contributions(learned), CONTEXT_WEIGHT * fixed]
-        )
+            return calls
+        parts = np.c_[self.model.contributions(learned), context, cap]
+        return calls._replace(values=np.c_[values, unsupported], contributions=parts)
 
     def validated(self, catalog: Catalog) -> Flags:
         """Flag the pathways of a kind that the model's labels covered."""
@@ -65,6 +69,14 @@ class ByModel:
         return np.array(
             [alike and not entry.superpathway and (bool(entry.same_as) or not borrowed) for entry in catalog.pathways]
         )
+
+
+def _unsupported(evidence: Evidence) -> Flags:
+    """In a very incomplete genome a model would call pathways on their kind alone.
+
+    Only MetaCyc's ranges are narrow enough to vouch for one, and a third of its steps have no EC number to find.
+    """
+    return (evidence.found == 0) & ~(evidence.in_range & (evidence.layout.catalog.kind == "metacyc"))
 
 
 Predictor = ByRules | ByModel

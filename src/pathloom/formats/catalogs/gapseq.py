@@ -4,9 +4,10 @@ from pathlib import Path
 
 from pathloom.core.catalog import Catalog, Step
 from pathloom.core.genome import ec_numbers
-from pathloom.formats.catalogs.metacyc import TRUE, cells, key_problems, metacyc_pathway, plain_text, stray_keys
+from pathloom.formats.catalogs.metacyc import cells, key_problems, metacyc_pathway, plain_text, stray_keys
 from pathloom.formats.reference import items
 from pathloom.formats.table import read_table
+from pathloom.formats.truth import truth
 
 COLUMNS = "id", "name", "hierarchy", "taxrange", "reaId", "reaEc", "keyRea", "reaName", "spont", "superpathway"
 
@@ -25,7 +26,7 @@ def read_gapseq(path: Path) -> Catalog:
             )
         ]
         strays += stray_keys(id, key_ids, steps)
-        every = items(classes, ",") + ("Super-Pathways",) * (combined.lower() in TRUE)
+        every = items(classes, ",") + ("Super-Pathways",) * bool(truth(combined))
         pathways.append(metacyc_pathway(id, plain_text(name), steps, every, items(taxa, ",")))
     return Catalog(path.name, "metacyc", pathways, problems=key_problems(strays))
 

@@ -12,15 +12,15 @@ from pathloom.core.genome import ec_numbers
 from pathloom.core.lineage import Taxonomy
 from pathloom.formats.reference import items
 from pathloom.formats.table import Table, read_table
+from pathloom.formats.truth import truth
 
 TOP_CLASSES = ("Biosynthesis", "Degradation", "Energy-Metabolism", "Detoxification")
 ROOT_CLASSES = {"THINGS", "FRAMES", "Generalized-Reactions", "Pathways", "Super-Pathways"}
 NUMERAL = re.compile(r" [IVX]+\b.*| \(.*\)$")
-TRUE = {"1", "true", "yes", "t"}
 
 
 def plain_text(name: str) -> str:
-    return html.unescape(re.sub(r"</?(?:i|b|em|sub|sup|small)>", "", name, flags=re.I))
+    return " ".join(html.unescape(re.sub(r"</?(?:i|b|em|sub|sup|small)>", "", name, flags=re.I)).split())
 
 
 def metacyc_pathway(id: str, name: str, steps: list[Step], classes: Iterable[str], taxa: Iterable[str]) -> Pathway:
@@ -67,8 +67,8 @@ def read_metacyc_tables(folder: Path) -> Catalog:
         classes = [name for name in items(f"{top};{every}") if name not in items(direct)] + list(items(direct))
         own = [step._replace(key=True) if step.reaction in items(keys) else step for step in steps.pop(id, [])]
         strays += stray_keys(id, items(keys), own)
-        classes += ["Super-Pathways"] * (combined.lower() in TRUE)
-        pathways.append(metacyc_pathway(id, name, own, classes, items(taxa)))
+        classes += ["Super-Pathways"] * bool(truth(combined))
+        pathways.append(metacyc_pathway(id, plain_text(name), own, classes, items(taxa)))
     problems = key_problems(strays)
     if steps:
         problems.append(f"Ignored the steps of {listed(list(steps))}, which pathways.tsv does not list.")
@@ -88,7 +88,7 @@ def _steps(table: Table) -> dict[str, list[Step]]:
     for pathway, reaction, ecs, name, key, spontaneous, before, left, right in cells(
         table, "pathway", *columns, "main_substrates", "main_products"
     ):
-        flags = key.lower() in TRUE, spontaneous.lower() in TRUE
+        flags = bool(truth(key)), bool(truth(spontaneous))
         steps[pathway].append(
             Step(reaction, ec_numbers(ecs), items(name), *flags, items(before), items(left), items(right))
         )

@@ -45,7 +45,7 @@ def _lines(text: str, name: str) -> Iterator[Line]:
             field, _, value = line.partition(":")
             if fold(field) not in FIELDS:
                 raise InputError(f"{name}, line {number}: '{field[:40]}' is no field. {suggestion(field, FIELDS)}")
-            yield f"{name}, line {number}", fold(field), value.strip()
+            yield f"{name}, line {number}", fold(field), " ".join(value.split())
 
 
 def _pathway(lines: list[Line], taxonomy: Taxonomy) -> Pathway:

@@ -1,12 +1,14 @@
 """What the formats share in describing a gene."""
 
 import re
+from functools import lru_cache
 
 from pathloom.core.genome import GO_TERM, KO_ID, ec_numbers
 
 EC_IN_TEXT = re.compile(r"[(\[]?\bEC[:= _-]\s*((?:\d\.[\dn.-]+[ ,]*)+)[)\]]?")
 
 
+@lru_cache(maxsize=2**15)  # the genomes of a batch repeat each other
 def identifiers(
     product: str, ecs: str = "", references: str = ""
 ) -> tuple[str, tuple[str, ...], tuple[str, ...], tuple[str, ...]]:

@@ -1,13 +1,17 @@
 """Genes in a table: Prokka's, Bakta's, eggNOG-mapper's, UniProt's, or the user's own."""
 
+import math
 import re
 
 import numpy as np
 
 from pathloom.core.errors import InputError, counted, listed
 from pathloom.core.genome import EC_NUMBER, GO_TERM, KO_ID, Gene, Genome
+from pathloom.core.names import fold
 from pathloom.formats.genomes.annotation import identifiers
-from pathloom.formats.table import Table
+from pathloom.formats.numbers import number
+from pathloom.formats.table import Table, header_key
+from pathloom.formats.truth import truth
 
 IDS = (
     "locus_tag",
@@ -68,21 +72,22 @@ def genomes_in_table(table: Table, name: str) -> list[Genome]:
         columns.first(*names)
         for names in (("sequence id", "contig"), ("start",), ("strand",), ("pseudo", "pseudogene"))
     )
-    typed = any(kind.lower() == "cds" for kind in kinds)
+    spelled = {kind: header_key(fold(kind)) for kind in set(kinds)}
+    typed = "cds" in spelled.values()
     owners, taxa = columns.first(*GENOMES), columns.first(*TAXA)
     genomes: dict[str, Genome] = {}
     unreadable = []
     for row, kind in enumerate(kinds):
-        if typed and kind.lower() not in CODING:
+        if typed and spelled[kind] not in CODING:
             continue
         found = identifiers(products[row], ecs[row], references[row])
         if not found[1] and not BLANK.fullmatch(ecs[row]):
             unreadable.append(row)
-        broken = pseudo[row].lower() in ("1", "true", "yes") or "(pseudo" in products[row] or kind == "pseudogene"
-        place = contigs[row], int(starts[row]) if starts[row].isdecimal() else None, strands[row]
+        broken = bool(truth(pseudo[row])) or "(pseudo" in products[row] or kind == "pseudogene"
+        place = contigs[row], _position(starts[row]), strands[row]
         if owners[row] not in genomes:
             genomes[owners[row]] = Genome(
-                owners[row] or name, [], taxon=taxa[row] or owners[row] * (" " in owners[row])
+                owners[row] or name, [], "a table", taxon=taxa[row] or owners[row] * (" " in owners[row])
             )
         symbol = "" if symbols[row] in ("-", ids[row]) else symbols[row].partition(" ")[0]
         genomes[owners[row]].genes.append(Gene(ids[row] or f"line {table.lines[row]}", symbol, *found, *place, broken))
@@ -90,7 +95,13 @@ def genomes_in_table(table: Table, name: str) -> list[Genome]:
         raise InputError(f"{table.place(owners.index(''))}: names no genome, as other rows do. Fill in that column.")
     if unreadable:
         _report_unreadable(table, ecs, unreadable, list(genomes.values()))
-    return list(genomes.values()) or [Genome(name, [])]
+    return list(genomes.values()) or [Genome(name, [], "a table")]
+
+
+def _position(cell: str) -> int | None:
+    """A position is whole, so points and commas before three digits group thousands."""
+    value = number(re.sub(r"[.,](?=\d{3}(?![\deE]))", "", cell), comma="," in cell) if cell else math.nan
+    return None if math.isnan(value) else int(value)
 
 
 def _report_unreadable(table: Table, ecs: list[str], rows: list[int], genomes: list[Genome]) -> None:
