@@ -42,6 +42,12 @@ def test_shared_evidence_is_told_from_unique(tmp_path):
     assert result.pathways.set_index("pathway").unique.to_dict() == {"long": 2, "short": 0}
 
 
+@pytest.mark.parametrize(("ec", "evidence"), [("1.1.1.1", "shared"), ("1.1.1.2", "unique")])
+def test_a_step_with_two_enzymes_is_unique_only_through_its_own(tmp_path, ec, evidence):
+    (tmp_path / "two.txt").write_text(catalog_text(either=["step: 1.1.1.1, 1.1.1.2"], other="a"))
+    assert of(pathloom.predict(table_of(ec), catalog="two.txt").steps, "either").evidence.item() == evidence
+
+
 @pytest.mark.parametrize(
     ("genes", "keywords", "message"),
     [

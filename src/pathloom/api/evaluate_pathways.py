@@ -29,7 +29,7 @@ def evaluate_pathways(genomes: Any, *, features: Sequence[Feature] = (), **keywo
     index = NameIndex(EVALUATIONS)
     checks = [index.require(name, "checks") for name in index.split(options.checks or EVALUATIONS)]
     sources, known = inputs.sources_by_name(genomes), inputs.with_own_features(features)
-    reference, lineages, workers = inputs.prepare(options, notes)
+    (reference, lineages), workers = inputs.prepare(options, notes), inputs.workers_for(options)
     gold = labelled_genomes(sources, options, reference, lineages, notes)
     if "left-out" in checks and len(gold.genomes) < 2:
         if options.checks:

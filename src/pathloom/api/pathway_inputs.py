@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pathloom.api.pathway_options import GenomeOptions
+from pathloom.api.pathway_options import GenomeOptions, ParallelOptions
+from pathloom.api.pathway_results import MODEL_FILE
 from pathloom.core.errors import InputError, counted
 from pathloom.core.genome import Genome, is_full
 from pathloom.core.lineage import Lineage
@@ -26,10 +27,10 @@ from pathloom.metabolism.features import FEATURES, Feature
 from pathloom.metabolism.learning.model import Model
 from pathloom.metabolism.reference import Reference
 
-MODEL_FILE = "model.json"
+READ_IN_FOLDERS = ("pathways.", "steps.", "taxa.", "reactions.", "enzrxns.", "classes.", "meta_pwy.", MODEL_FILE)
 
 
-def prepare(options: GenomeOptions, notes: Notes) -> tuple[Reference, "Lineages", Workers]:
+def prepare(options: GenomeOptions, notes: Notes) -> tuple[Reference, "Lineages"]:
     if options.output is not None:
         check_destination(options.output)
     taxonomy, enzymes = files.built_in_taxa(), files.built_in_enzymes()
@@ -40,7 +41,11 @@ def prepare(options: GenomeOptions, notes: Notes) -> tuple[Reference, "Lineages"
     reference = Reference(read_catalog(options.catalog, taxonomy), enzymes, taxonomy)
     for problem in reference.catalog.problems:
         notes.warn(f"{reference.catalog.name}: {problem}")
-    return reference, Lineages.of(options, reference), Workers(options.jobs or core_count(), options.scheduler)
+    return reference, Lineages.of(options, reference)
+
+
+def workers_for(options: ParallelOptions) -> Workers:
+    return Workers(options.jobs or core_count(), options.scheduler)
 
 
 def sources_by_name(genomes: Any) -> dict[str, Any]:
@@ -171,6 +176,3 @@ def fingerprints(sources: Mapping[str, Any], options: GenomeOptions) -> dict[str
         if hasattr(source, "columns") or (is_path(source) and Path(source).is_file())
     }
     return {role: fingerprint(source) for role, source in readable.items()}
-
-
-READ_IN_FOLDERS = ("pathways.", "steps.", "taxa.", "reactions.", "enzrxns.", "classes.", "meta_pwy.", MODEL_FILE)

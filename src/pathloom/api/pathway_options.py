@@ -24,12 +24,16 @@ class GenomeOptions(Options):
     ec2go: Any = option(None, "table", INPUT, "The Gene Ontology's ec2go, for more GO terms")
 
     output: Any = option(None, "table", RUN, OUTPUT_HELP)
+
+
+@dataclass(frozen=True)
+class ParallelOptions(Options):
     jobs: int | None = option(None, "whole", RUN, "The number of cores to use. Default: all", low=1)
     scheduler: Any = option(None, "object", RUN, "The address of a Dask scheduler, to run on a cluster")
 
 
 @dataclass(frozen=True)
-class PredictOptions(GenomeOptions):
+class PredictOptions(ParallelOptions, GenomeOptions):
     sections = (RUN, INPUT, CALLS)
 
     method: str = option(
@@ -64,7 +68,7 @@ class TrainOptions(GenomeOptions):
 
 
 @dataclass(frozen=True)
-class EvaluateOptions(TrainOptions):
+class EvaluateOptions(ParallelOptions, TrainOptions):
     sections = (RUN, INPUT, LEARNING, CHECKS)
 
     checks: Any = option(None, "names", CHECKS, f"Any of {', '.join(EVALUATIONS)}. Default: all")

@@ -1,7 +1,6 @@
 """What `predict`, `train` and `evaluate_pathways` return."""
 
 import json
-from pathlib import Path
 
 import pandas as pd
 
@@ -10,6 +9,8 @@ from pathloom.core.errors import counted
 from pathloom.formats import store
 from pathloom.formats.files import PathName
 from pathloom.metabolism.learning.model import Model
+
+MODEL_FILE = "model.json"
 
 
 class Prediction(Result, command="predict"):
@@ -74,9 +75,9 @@ class Training(Result, command="train"):
     def save(self, folder: PathName) -> None:
         files = {
             "report.html": self.report(),
-            "model.json": json.dumps(self.run.facts["model"], separators=(",", ":")) + "\n",
+            MODEL_FILE: json.dumps(self.run.facts["model"], separators=(",", ":")) + "\n",
         }
-        store.write_result(Path(folder), self.run, self.tables, {name: text.encode() for name, text in files.items()})
+        store.write_result(folder, self.run, self.tables, {name: text.encode() for name, text in files.items()})
 
     def report(self) -> str:
         from pathloom.report.pathway_models import training_page

@@ -47,7 +47,7 @@ def predict(
     """
     options, notes = PredictOptions.checked(keywords), Notes()
     sources = inputs.sources_by_name(genomes)
-    reference, lineages, workers = inputs.prepare(options, notes)
+    (reference, lineages), workers = inputs.prepare(options, notes), inputs.workers_for(options)
     predictor = _predictor(options, reference, rules, features)
     findings = Findings(reference, predictor)
     outcomes = _run(

@@ -28,7 +28,7 @@ def train(genomes: Any, *, features: Sequence[Feature] = (), **keywords: Any) ->
     """
     options, notes = TrainOptions.checked(keywords), Notes()
     sources, known = inputs.sources_by_name(genomes), inputs.with_own_features(features)
-    reference, lineages, _ = inputs.prepare(options, notes)
+    reference, lineages = inputs.prepare(options, notes)
     gold = labelled_genomes(sources, options, reference, lineages, notes)
     examples = examples_of(reference, gold.genomes, list(known.values()), options.seed)
     with one_blas_thread():

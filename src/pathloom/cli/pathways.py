@@ -6,6 +6,7 @@ from typing import Any
 import pathloom
 from pathloom.api import pathway_options as options
 from pathloom.cli.command import Command, point_to_report, say
+from pathloom.core.errors import counted
 
 
 def predict(genomes: list[str], **keywords: Any) -> int:
@@ -25,7 +26,10 @@ def predict(genomes: list[str], **keywords: Any) -> int:
 def train(genomes: list[str], **keywords: Any) -> None:
     output = keywords.pop("output") or "pathway-model"
     model = pathloom.train(genomes, output=output, **keywords).model
-    say(f"Trained on {len(model.features)} features, with threshold {model.threshold}. Use: predict --model {output}")
+    say(
+        f"Trained on {counted(len(model.features), 'feature')}, with threshold {model.threshold}. Use: predict "
+        f"--model {output}"
+    )
     point_to_report(output)
 
 

@@ -1,5 +1,7 @@
 """One genome's calls and their reasons, as tables."""
 
+from collections import defaultdict
+
 import numpy as np
 import pandas as pd
 
@@ -11,7 +13,7 @@ from pathloom.metabolism.predictors import ByModel, Calls, Predictor
 from pathloom.metabolism.reference import Reference
 
 LEAST_CONTRIBUTION = 0.05  # log-odds; smaller ones are pooled
-OTHERS = "All other features"
+OTHERS, LOG = "All other features", " (log)"
 
 
 def gene_name(gene: Gene) -> str:
@@ -25,6 +27,21 @@ def _matched(evidence: Evidence, reaction: str) -> tuple[str, str]:
     return "; ".join(dict.fromkeys(names)), "; ".join(dict.fromkeys(genes.values()))
 
 
+def _lookalikes(reference: Reference) -> dict[int, set[str]]:
+    """For steps that no other pathway has, list the reactions elsewhere that the same identifier can find."""
+    layout, related = reference.layout, reference.matcher.related()
+    in_use = layout.rivals[layout.pathway]
+    owners = defaultdict(set)
+    for row in np.flatnonzero(in_use).tolist():
+        owners[layout.steps[row].reaction].add(layout.pathway[row])
+    alone = np.flatnonzero((layout.rivals.astype(float) @ layout.uses)[layout.enzyme] == in_use).tolist()
+    elsewhere = {
+        row: {other for other in related.get(layout.steps[row].reaction, ()) if owners[other] - {layout.pathway[row]}}
+        for row in alone
+    }
+    return {row: others for row, others in elsewhere.items() if others}
+
+
 class Findings:
     """Texts that do not depend on the genome are made once, and shared by all its tables."""
 
@@ -35,6 +52,7 @@ class Findings:
         self.names = pd.Categorical([pathway.name for pathway in pathways])
         self.classes = pd.Categorical([" > ".join(pathway.classes) for pathway in pathways])
         self.validated = predictor.validated(reference.catalog)
+        self.lookalikes = _lookalikes(reference)
 
         def enzyme(step: Step) -> str:
             return step.names[0] if step.names else next((known[ec][0] for ec in step.ecs if ec in known), "")
@@ -57,7 +75,8 @@ class Findings:
         calls = self.predictor.calls(evidence, explain=details == "all")
         hinted = evidence.layout.total(evidence.step_found | evidence.step_weak) > 0
         shown = (calls.present | hinted * (details == "all")) & (details != "none")
-        tables = {"pathways": self._pathways(evidence, calls), "steps": self._steps(evidence, shown)}
+        unique = self._unique(evidence)
+        tables = {"pathways": self._pathways(evidence, calls, unique), "steps": self._steps(evidence, shown, unique)}
         steps = tables["steps"]
         holes = (steps["status"] != "found").to_numpy() & calls.present[evidence.layout.pathway[steps.index]]
         tables["holes"] = steps[holes].drop(columns=["status", "evidence"]).rename(columns={"genes": "candidates"})
@@ -65,7 +84,16 @@ class Findings:
             tables["contributions"] = self._contributions(calls, self.predictor.labels, shown)
         return tables
 
-    def _pathways(self, evidence: Evidence, calls: Calls) -> pd.DataFrame:
+    def _unique(self, evidence: Evidence) -> Flags:
+        """Flag the steps found by a gene that does not serve the like step of another pathway too."""
+        unique, matches = evidence.step_found & (evidence.step_rivals == 0), evidence.matches
+        for row, others in self.lookalikes.items():
+            if unique[row]:
+                elsewhere = {gene for other in others for gene in matches.get(other, ())}
+                unique[row] = bool(matches[evidence.layout.steps[row].reaction].keys() - elsewhere)
+        return unique
+
+    def _pathways(self, evidence: Evidence, calls: Calls, unique: Flags) -> pd.DataFrame:
         layout = evidence.layout
         columns = {
             "pathway": self.ids,
@@ -75,7 +103,7 @@ class Findings:
             "validated": self.validated,
             "steps": layout.lengths.astype(np.int16),
             "found": evidence.found.astype(np.int16),
-            "unique": layout.total(evidence.step_found & (evidence.step_rivals == 0)).astype(np.int16),
+            "unique": layout.total(unique).astype(np.int16),
             "completeness": evidence.completeness.round(4),
             "range": pd.Categorical.from_codes(
                 evidence.in_range + 2 * evidence.out_of_range, ["unknown", "inside", "outside"]
@@ -87,7 +115,7 @@ class Findings:
             np.lexsort((-evidence.completeness, -np.nan_to_num(calls.probability), ~calls.present))
         )
 
-    def _steps(self, evidence: Evidence, shown: Flags) -> pd.DataFrame:
+    def _steps(self, evidence: Evidence, shown: Flags, unique: Flags) -> pd.DataFrame:
         rows, steps = np.flatnonzero(shown[evidence.layout.pathway]), evidence.layout.steps
         reactions = [steps[row].reaction for row in rows.tolist()]
         found, texts = (
@@ -96,15 +124,16 @@ class Findings:
         )
         return self.steps.take(rows).assign(
             status=pd.Categorical.from_codes(found + 2 * evidence.step_weak[rows], ["hole", "found", "weak"]),
-            evidence=pd.Categorical.from_codes(
-                found * (1 + (evidence.step_rivals[rows] > 0)), ["", "unique", "shared"]
-            ),
+            evidence=pd.Categorical.from_codes(found * (2 - unique[rows]), ["", "unique", "shared"]),
             genes=np.array([texts[reaction][0] for reaction in reactions], object),
             matched_by=np.array([texts[reaction][1] for reaction in reactions], object),
         )
 
     def _contributions(self, calls: Calls, labels: list[str], shown: Flags) -> pd.DataFrame:
         assert calls.contributions is not None and calls.values is not None
+        # Counts enter the model as logarithms, and are shown as counts.
+        values = np.where([label.endswith(LOG) for label in labels], np.expm1(calls.values.clip(max=50)), calls.values)
+        labels = [label.removesuffix(LOG) for label in labels]
         large = np.abs(calls.contributions) >= LEAST_CONTRIBUTION
         parts = np.c_[calls.contributions, (calls.contributions * ~large).sum(axis=1)]
         pathway, feature = np.nonzero(np.c_[large, shown] & shown[:, None])
@@ -112,7 +141,7 @@ class Findings:
             {
                 "pathway": self.ids[pathway],
                 "feature": pd.Categorical(np.array([*labels, OTHERS])[feature]),
-                "value": np.c_[calls.values, np.full(len(shown), np.nan)][pathway, feature].round(3),
+                "value": np.c_[values, np.full(len(shown), np.nan)][pathway, feature].round(3),
                 "log_odds": parts[pathway, feature].round(3),
             }
         ).take(np.lexsort((-parts[pathway, feature], feature == len(labels), pathway)))

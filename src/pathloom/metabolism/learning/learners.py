@@ -25,7 +25,7 @@ class Task(NamedTuple):
 
     @property
     def leaf(self) -> int:
-        """The fewest rows in a leaf. Simulated views repeat each labelled pathway about ten times."""
+        """The fewest rows in a leaf. Simulated views repeat each labelled pathway many times."""
         return int(np.clip(len(self.rows) // 40, 1, 60))
 
     def standardised(self) -> tuple[Floats, Floats, Floats]:

@@ -21,6 +21,56 @@ MARKERS = (
     *(f"6.1.1.{serial}" for serial in (1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 16, 17, 19, 20, 21)),
     *("2.7.7.6", "2.7.7.7", "3.4.11.18", "3.1.1.29", "3.1.26.4", "2.1.1.228"),
 )
+GENERIC = {
+    "",
+    *[
+        "acetyltransferase",
+        "acyltransferase",
+        "aldolase",
+        "amidase",
+        "amidohydrolase",
+        "atpase",
+        "carboxylase",
+        "cyclase",
+        "cytochromep450",
+        "deacetylase",
+        "deaminase",
+        "decarboxylase",
+        "dehydratase",
+        "dehydrogenase",
+        "desaturase",
+        "dioxygenase",
+        "epimerase",
+        "esterase",
+        "glycosyltransferase",
+        "glucosyltransferase",
+        "hydratase",
+        "hydrolase",
+        "hydroxylase",
+        "isomerase",
+        "kinase",
+        "ligase",
+        "lyase",
+        "methyltransferase",
+        "monooxygenase",
+        "nacetyltransferase",
+        "omethyltransferase",
+        "oxidase",
+        "oxidoreductase",
+        "oxygenase",
+        "peptidase",
+        "phosphatase",
+        "phosphotransferase",
+        "prenyltransferase",
+        "protease",
+        "reductase",
+        "sulfotransferase",
+        "synthase",
+        "thioesterase",
+        "transaminase",
+        "transferase",
+    ],
+}
 
 
 def marker(ec: str) -> str:
@@ -42,6 +92,11 @@ class Matcher:
                 for reaction in reactions:
                     matches[reaction].setdefault(position, how)
         return dict(firm), dict(weak)
+
+    def related(self) -> Targets:
+        """Return, for each reaction, those that one of its EC numbers or KO ids also finds."""
+        groups = [*(found for ec, found in self._by_ec.items() if is_full(ec)), *self._by_ko.values()]
+        return _pooled((reaction, group) for group in groups if len(group) > 1 for reaction in group)
 
     def _claims(self, gene: Gene) -> Iterator[tuple[str, Iterable[str]]]:
         """Yield the surest kind of match first."""
@@ -126,58 +181,6 @@ class Matcher:
 
     def _with(self, ec: str) -> set[str]:
         return self._by_ec.get(ec, set()) | self._by_transfer.get(ec, set()) if is_full(ec) else set()
-
-
-GENERIC = {
-    "",
-    *[
-        "acetyltransferase",
-        "acyltransferase",
-        "aldolase",
-        "amidase",
-        "amidohydrolase",
-        "atpase",
-        "carboxylase",
-        "cyclase",
-        "cytochromep450",
-        "deacetylase",
-        "deaminase",
-        "decarboxylase",
-        "dehydratase",
-        "dehydrogenase",
-        "desaturase",
-        "dioxygenase",
-        "epimerase",
-        "esterase",
-        "glycosyltransferase",
-        "glucosyltransferase",
-        "hydratase",
-        "hydrolase",
-        "hydroxylase",
-        "isomerase",
-        "kinase",
-        "ligase",
-        "lyase",
-        "methyltransferase",
-        "monooxygenase",
-        "nacetyltransferase",
-        "omethyltransferase",
-        "oxidase",
-        "oxidoreductase",
-        "oxygenase",
-        "peptidase",
-        "phosphatase",
-        "phosphotransferase",
-        "prenyltransferase",
-        "protease",
-        "reductase",
-        "sulfotransferase",
-        "synthase",
-        "thioesterase",
-        "transaminase",
-        "transferase",
-    ],
-}
 
 
 def _pooled(pairs: Iterable[tuple[str, Iterable[str]]]) -> Targets:
