@@ -30,6 +30,7 @@ def test_a_missing_key_step_is_explained_with_steps_genes_and_reasons():
     assert steps.genes.tolist() == ["g1", "g2", "g3", ""] and steps.key.tolist() == [False, False, False, True]
     assert of(result.holes, "biotin").enzyme.tolist() == ["biotin synthase"]
     assert of(result.contributions, "biotin").set_index("feature").log_odds["A key step is missing"] < 0
+    assert of(result.contributions, "biotin").set_index("feature").value["Steps found that no other pathway has"] == 3
     assert (
         of(pathloom.predict(BIOTIN_WITHOUT_KEY, method="rules").pathways, "biotin").rule.item() == "unique step found"
     )

@@ -62,11 +62,8 @@ def labelled_genomes(
         labelled.append(Labelled(name, genome.genes, evidence.lineage, np.where(untouched, known, corrected), weights))
     ids = {pathway.id for pathway in catalog.pathways}
     gold = Gold(labelled, bool(labels) and not any(ids.intersection(known) for known in labels.values()))
-    notes.say(
-        "Read {genomes:,} labelled genomes, with {present:,} pathways present and {absent:,} absent.".format(
-            **gold.counts
-        )
-    )
+    count, present, absent = gold.counts.values()
+    notes.say(f"Read {counted(count, 'labelled genome')}, with {present:,} pathways present and {absent:,} absent.")
     if unlabelled := sorted(genomes.keys() - (labels | corrections).keys()):
         notes.say(f"Set aside {counted(len(unlabelled), 'genome')} without labels: {listed(unlabelled)}.")
     return gold
