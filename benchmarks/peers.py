@@ -76,3 +76,23 @@ def genie3(table, regulators, trees=100):
             [tree.tree_.compute_feature_importances(normalize=False) for tree in forest.estimators_], axis=0
         )
     return scores
+
+
+def dyngenie3(table, trees=100):
+    """dynGENIE3's method: a forest for each gene's rate of change plus its decay. Return importances."""
+    from sklearn.ensemble import RandomForestRegressor
+
+    genes, within = table.drop(columns=["series", "time"]), table.series.eq(table.series.shift(-1))
+    slopes = (genes.shift(-1) - genes).div(table.time.shift(-1) - table.time, axis=0)[within]
+    # A gene's decay rate is the fastest that takes it from its highest to its lowest level in any series.
+    rates = [
+        np.log(genes.loc[rows.index].max() / genes.loc[rows.index].min().clip(lower=1e-6))
+        / np.abs(table.time[genes.loc[rows.index].idxmax()].values - table.time[genes.loc[rows.index].idxmin()].values)
+        for _, rows in table.groupby("series")
+    ]
+    outputs, scores = slopes + genes[within] * pd.concat(rates, axis=1).max(axis=1), {}
+    for target in genes:
+        forest = RandomForestRegressor(trees, max_features="sqrt", random_state=0).fit(genes[within], outputs[target])
+        importances = pd.Series(forest.feature_importances_, genes.columns).drop(target)
+        scores[target] = importances / importances.sum()
+    return pd.DataFrame(scores)

@@ -17,8 +17,10 @@ if TYPE_CHECKING:
     from pathloom.api.integrate import integrate
     from pathloom.api.learn import learn
     from pathloom.api.model_results import read_model
+    from pathloom.api.predict import predict
     from pathloom.api.results import load
     from pathloom.api.simulate import simulate
+    from pathloom.api.train import train
     from pathloom.core.network import Network
 
 __all__ = [
@@ -35,9 +37,11 @@ __all__ = [
     "integrate",
     "learn",
     "load",
+    "predict",
     "query",
     "read_model",
     "simulate",
+    "train",
 ]
 
 # Each name loads on first use, so that importing the package, and `pathloom --help`, cost next to nothing.

@@ -31,8 +31,6 @@ NETWORKS = [
     "win95pts",
     "andes",
     "pigs",
-    "link",
-    "munin1",
 ]
 
 

@@ -14,7 +14,7 @@ LOOP = {("A", "B"), ("B", "A"), ("B", "C")}
 def time_courses(uneven=False, coupled=True, series=6, seed=0):
     """A and B drive each other, B drives C, and D only remembers itself."""
     random, rows = np.random.default_rng(seed), []
-    drift = -0.4 * np.eye(4) + coupled * np.array([[0, -0.4, 0, 0], [0.4, 0, 0, 0], [0, 0.4, 0, 0], [0, 0, 0, 0]])
+    drift = -0.4 * np.eye(4) + coupled * np.array([[0, -0.8, 0, 0], [0.8, 0, 0, 0], [0, 0.8, 0, 0], [0, 0, 0, 0]])
     for name in range(series):
         state, time = random.standard_normal(4), 0
         for _ in range(50):
@@ -29,7 +29,7 @@ def time_courses(uneven=False, coupled=True, series=6, seed=0):
 def test_a_feedback_loop_is_found(method, uneven):
     found = pathloom.learn(time_courses(uneven, series=10), time="hours", series="course", method=method, resamples=20)
     assert marked(found.edges) == LOOP
-    assert (found.edges.lag == 1).all() and found.edges.confidence.min() > 0.5
+    assert (found.edges.lag == 1).all() and found.edges.confidence.min() > 0.8
     assert len(found.pairs) == 12 and set(zip(found.pairs.source[:3], found.pairs.target[:3], strict=True)) == LOOP
     assert found.nodes[["name", "degree"]].to_numpy().tolist() == [["A", 2], ["B", 3], ["C", 1], ["D", 0]]
 

@@ -14,6 +14,7 @@ from pathloom.api.learn import learn
 from pathloom.api.linkage_demo import demo_linkage
 from pathloom.api.model_results import read_model
 from pathloom.api.options import DemoOptions
+from pathloom.api.pathway_demo import demo_pathways
 from pathloom.api.results import Comparison
 from pathloom.api.verbs import takes
 from pathloom.bayes.simulate import linear_gaussian
@@ -27,8 +28,9 @@ CULTIVARS = 94
 def demo(**keywords: Any) -> Comparison:
     """Write a simulated study of 94 tomato cultivars, learn its network, and compare that with the true pathway.
 
-    Then integrate simulated evidence about genes, and find a process from four of them; and ask Gavai's
-    model of the urea and citric acid cycles what high oxaloacetate implies.
+    Then integrate simulated evidence about genes, and find a process from four of them; predict a simulated
+    genome's pathways; and ask Gavai's model of the urea and citric acid cycles what high oxaloacetate
+    implies.
     """
     folder = Path(DemoOptions.checked(keywords).output)
     study = folder / "study"
@@ -40,6 +42,7 @@ def demo(**keywords: Any) -> Comparison:
         output=folder / "network",
     )
     demo_linkage(folder)
+    demo_pathways(folder)
     _urea_cycle(folder)
     return compare(folder / "network", study / "pathway.tsv", output=folder / "comparison")
 

@@ -91,7 +91,8 @@ def _as_learned(graph: Network, options: FitOptions) -> dict[str, Any]:
 def _structure(graph: Network, notes: Notes) -> Structure:
     """Pick a DAG, with a hidden parent for each of FCI's two-headed edges."""
     names = graph.nodes["name"].tolist()
-    places, arrows, lines = {name: place for place, name in enumerate(names)}, set(), set()
+    places, arrows = {name: place for place, name in enumerate(names)}, set()
+    lines: set[tuple[int, int]] = set()
     for source, target, kind in graph.edges[["source", "target", "kind"]].itertuples(index=False):
         if kind == BIDIRECTED:
             arrows |= {(len(names), places[source]), (len(names), places[target])}

@@ -31,7 +31,8 @@ class FitOptions(_AsLearned):
 
     hidden: Any = option(None, "names", "Options", "Nodes of the network that were not measured")
     hidden_states: int = option(2, "whole", "Options", "The states of each, in a discrete model", low=2, high=20)
-    ess: float = option(1.0, "number", "Options", ("Imaginary samples spread over each table; 0 for plain " "frequencies"), low=0, high=1e6)
+    ess: float = option(1.0, "number", "Options",
+        "Imaginary samples spread over each table; 0 for plain frequencies", low=0, high=1e6)
     output: Any = option(None, "text", "Options", "The folder for the model and its report")
 
 

@@ -20,6 +20,7 @@ from pathloom.formats.files import PathName, is_path
 # The other engines' results, which load only when one is opened.
 ELSEWHERE = dict.fromkeys(("integrate", "expand", "evaluate expand"), "linkage_results")
 ELSEWHERE |= dict.fromkeys(("fit", "infer"), "model_results")
+ELSEWHERE |= dict.fromkeys(("predict", "train", "evaluate predict"), "pathway_results")
 MODEL_ENDINGS = (".bif", ".xmlbif", ".bifxml", ".xml", ".net", ".json")
 
 

@@ -33,7 +33,7 @@ class Design:
 
 def design_of(cleaning: Cleaning, data: Prepared, knowledge: Knowledge) -> Design:
     design, study = Design(data, knowledge, cleaning.with_tails), cleaning.study
-    samples = np.arange(data.sample_count)
+    samples: Ints = np.arange(data.sample_count)
     if study.time is not None:
         design, samples = _over_time(design, cleaning)
     if study.target is not None:

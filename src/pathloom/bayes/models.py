@@ -142,7 +142,7 @@ def _counts(codes: Ints, arities: Ints, samples: float, max_parents: int, **term
 
 
 def without_perturbed_rows(model: Counts, marks: Ints, targets: Ints) -> Counts:
-    """Score each target only where its mark (a row of 0 and 1) is 0: a value that was set says nothing of its causes."""
+    """Score each target only where its mark (a row of 0 and 1) is 0: a set value says nothing of its causes."""
     usable = np.repeat(model.usable, len(model.first_level), axis=0)
     packed = np.packbits(marks == 0, axis=1, bitorder="little")
     usable.view(np.uint8)[targets, : packed.shape[1]] = packed

@@ -48,8 +48,8 @@ class Settings(Options):
         None, "number", SEARCH, "pc, fci: the tests' level. Default: set from the number of variables and of "
         "dependent ones", low=1e-300, high=0.999)
     max_parents: int | None = option(
-        None, "whole", SEARCH, "The most parents, or for pc and fci the largest conditioning set. Default: a " "quarter of "
-        "the samples, up to 20", low=0, high=100)
+        None, "whole", SEARCH, "The most parents, or for pc and fci the largest conditioning set. Default: a "
+        "quarter of the samples, up to 20", low=0, high=100)
     restarts: int = option(0, "whole", SEARCH, "Further searches from perturbed starts", low=0, high=10_000)
     tabu: int = option(
         20, "whole", SEARCH, "hill-climb, sparse-candidate: fruitless moves to try before stopping", low=0,

@@ -66,6 +66,7 @@ Open these in a browser:
   {folder / "network" / "report.html"}      the network; click an edge or a compound
   {folder / "comparison" / "report.html"}   the network beside the true pathway
   {folder / "process" / "report.html"}      a process found from four genes, in a simulated organism
+  {folder / "pathways" / "report.html"}     the metabolic pathways of a simulated genome
   {folder / "findings" / "report.html"}     what high oxaloacetate implies, in an illustrative model
 
 Then try:

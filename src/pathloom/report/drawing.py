@@ -28,7 +28,7 @@ STATUS_STYLES = {
     "extra": ("#cc79a7", "dotted"),
     "missing": ("#8a949c", "dashed"),
 }
-ROLE_STYLES = {
+ROLE_STYLES: dict[str, dict[str, Any]] = {
     "query": {"fillcolor": "#cfe8f7", "color": POSITIVE},
     "finding": {"fillcolor": "#fff3cf", "color": "#1c2733"},
     "set": {"fillcolor": "#fdebc8", "color": "#1c2733", "penwidth": 2},

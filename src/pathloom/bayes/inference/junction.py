@@ -38,11 +38,13 @@ class JunctionTree:
         values = [table.ravel()[kept] for table, kept in zip(tables, self._kept, strict=True)]
         del tables
         self._tree = self._flattened(values, separators)
-        sizes = len(self._tree.prior), len(self._tree.prior_separators), max(part.size for part in separators)
-        self._beliefs, self._lock = (
-            kernels.Beliefs(*map(np.empty, sizes), np.empty(len(self.cliques), bool)),
-            threading.Lock(),
+        self._beliefs = kernels.Beliefs(
+            np.empty_like(self._tree.prior),
+            np.empty_like(self._tree.prior_separators),
+            np.empty(max(part.size for part in separators)),
+            np.empty(len(self.cliques), bool),
         )
+        self._lock = threading.Lock()
 
     @classmethod
     def of(cls, model: DiscreteModel, most_entries: int | None = None) -> "JunctionTree | None":
@@ -113,7 +115,7 @@ class JunctionTree:
         for clique, above, shared in links:
             old, separators[clique] = separators[clique], summed(above, shared)
             tables[clique] *= spread(separators[clique] / np.where(old > 0, old, 1), shared, clique)
-        return tables, separators
+        return list(tables), separators
 
     def _flattened(self, values: list[Floats], separators: list[Floats]) -> kernels.Tree:
         def starts(parts: Sequence[Any]) -> Ints:

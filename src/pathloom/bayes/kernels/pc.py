@@ -31,14 +31,18 @@ def _threshold(rules: Rules, first: int, second: int) -> float:
 
 
 @helper
-def _dependent(model: Model, rules: Rules, scratch: Scratch, node: int, size: int, count: int) -> int:
-    """List in `found` the first `count` targets that still depend on the node given `size` variables."""
+def _dependent(model: Model, rules: Rules, scratch: Scratch, node: int, size: int, count: int, barred: float) -> int:
+    """List in `found` the first `count` targets that still depend on the node given `size` variables.
+
+    `barred` is the gain that a pair needs if the prior forbids its edge. A vote asks the data even there.
+    """
     # A required edge is kept whatever its test says, so with a prior every gain must be seen.
     floor = -math.inf if len(rules.log_odds) else 0.0
     given, targets = scratch.given[:size], scratch.targets[:count]
     kept = 0
     for index in range(find_additions(model, node, given, targets, floor, scratch.found, scratch.gains)):
-        if scratch.gains[index] > _threshold(rules, node, int64(scratch.found[index])):
+        threshold = _threshold(rules, node, int64(scratch.found[index]))
+        if scratch.gains[index] > (barred if threshold == math.inf else threshold):
             scratch.found[kept], scratch.gains[kept] = scratch.found[index], scratch.gains[index]
             kept += 1
     return kept
@@ -69,7 +73,7 @@ def connect(model: Model, rules: Rules, skeleton: Skeleton, scratch: Scratch, no
     for node in nodes:
         for other in range(len(skeleton.degrees)):
             scratch.targets[other] = other
-        degree = _dependent(model, rules, scratch, int64(node), int64(0), len(skeleton.degrees))
+        degree = _dependent(model, rules, scratch, int64(node), int64(0), len(skeleton.degrees), math.inf)
         row = skeleton.neighbours[node]
         for index in range(degree):
             other, gain, place = scratch.found[index], scratch.gains[index], index
@@ -117,7 +121,7 @@ def prune(
         first = True
         while count and _next_set(scratch, pools.neighbours[node, : min(pools.degrees[node], widest)], size, first):
             first = False
-            kept, place = _dependent(model, rules, scratch, int64(node), size, count), 0
+            kept, place = _dependent(model, rules, scratch, int64(node), size, count, math.inf), 0
             for other in scratch.targets[:count]:
                 if place < kept and scratch.found[place] == other:
                     scratch.targets[place] = other
@@ -154,7 +158,7 @@ def vote(
             first = True
             while count and _next_set(scratch, skeleton.neighbours[node, : skeleton.degrees[node]], size, first):
                 first = False
-                dependent = scratch.found[: _dependent(model, rules, scratch, int64(node), size, count)]
+                dependent = scratch.found[: _dependent(model, rules, scratch, int64(node), size, count, 0.0)]
                 for far in dependent:
                     separated[far] = False
                 for triple in range(starts[node], starts[node + 1]):
