@@ -14,13 +14,13 @@ LOOP = {("A", "B"), ("B", "A"), ("B", "C")}
 def time_courses(uneven=False, coupled=True, series=6, seed=0):
     """A and B drive each other, B drives C, and D only remembers itself."""
     random, rows = np.random.default_rng(seed), []
-    drift = -0.4 * np.eye(4) + coupled * np.array([[0, -0.8, 0, 0], [0.8, 0, 0, 0], [0, 0.8, 0, 0], [0, 0, 0, 0]])
+    drift = -np.eye(4) + coupled * np.array([[0, -0.8, 0, 0], [0.8, 0, 0, 0], [0, 0.8, 0, 0], [0, 0, 0, 0]])
     for name in range(series):
         state, time = random.standard_normal(4), 0
         for _ in range(50):
             rows.append([f"course {name}", time, *state])
-            for _ in range(random.choice([2, 5, 8]) if uneven else 5):
-                state, time = state + 0.1 * drift @ state + 0.1**0.5 * random.standard_normal(4), time + 0.1
+            step = random.choice([0.2, 0.5, 0.8]) if uneven else 0.5
+            state, time = state + step * drift @ state + step**0.5 * random.standard_normal(4), time + step
     return pd.DataFrame(rows, columns=["course", "hours", *"ABCD"]).round(4)
 
 

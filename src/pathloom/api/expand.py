@@ -101,7 +101,14 @@ def _typed_genes(given: Any, known: Genes) -> list[str]:
             ),
             -1,
         )
-        items = rows[0] if len(rows) == 1 else [row[0] for row in rows[start + 1 :]]
+        rows = [[",".join(row)] if known.candidates(",".join(row)) else row for row in rows[start + 1 :]]
+        # Under a header the further columns describe the genes. Without one, every cell that is a gene counts.
+        items = [
+            cell
+            for row in rows
+            for place, cell in enumerate(row)
+            if not place or (start < 0 and (len(rows) == 1 or known.candidates(cell)))
+        ]
     # Some symbols hold a comma, such as ARG5,6, so each piece is tried whole before it is cut further.
     for divider in (r"[\s;]+", ","):
         items = [
@@ -144,6 +151,8 @@ def resolve_query(names: list[str], known: Genes, notes: Notes) -> Ints:
 
 def read_groups(source: Any, known: Genes, notes: Notes) -> GeneSets:
     """Accept a GMT file, or a mapping from each group's name to its genes."""
+    if not is_path(source) and not hasattr(source, "items"):
+        raise InputError(f"groups: give a GMT file or a dict of gene lists, not {type(source).__name__}.")
     rows = (
         gmt.read_gmt_rows(source)
         if is_path(source)

@@ -19,6 +19,7 @@ from pathloom.formats import annotations
 from pathloom.formats.files import fingerprint, fingerprint_of_values, is_path
 from pathloom.formats.frames import from_frame
 from pathloom.formats.measurements import MOST_LABELS, Layout, read_measurements, read_sample_sheet
+from pathloom.formats.orientation import names_samples
 from pathloom.formats.table import Table, header_key, read_rows, read_table
 
 BATCH = re.compile(r"(batch|plate|run)(id|no|nr|num|number|name)?")
@@ -43,6 +44,8 @@ class Inputs:
         known = [cell for table in described for cell in table.cells[:, 0]] + self._typed("variables")
         ids = [] if sheet is None else sheet.cells[:, 0].tolist()
         layout = Layout(options.samples_in, options.sheet, options.decimal, ids, known)
+        if isinstance(self.source, np.ndarray) and self.source.ndim != 2:
+            raise InputError(f"table: an array needs 2 dimensions, samples by variables, not {self.source.ndim}.")
         if isinstance(self.source, pd.DataFrame | np.ndarray):
             data = from_frame(
                 pd.DataFrame(self.source) if isinstance(self.source, np.ndarray) else self.source, layout, early
@@ -103,8 +106,14 @@ class Inputs:
         if not hasattr(self, "index"):
             return [row[0] for row in rows]
         # A list of names with commas in them reads as a table, so try each line whole first.
-        names = [",".join(row) if self.index.get(",".join(row)) else row[0] for row in rows]
-        names = [cell for cell in rows[0] if cell] if len(rows) == 1 and names[0] == rows[0][0] else names
+        rows = [[",".join(row)] if self.index.get(",".join(row)) else row for row in rows]
+        # Further cells are names too if they are known; else they are remarks.
+        names = [
+            cell
+            for row in rows
+            for place, cell in enumerate(row)
+            if cell and (not place or len(rows) == 1 or self.index.get(cell))
+        ]
         headed = (
             len(names) > 1
             and not self.index.get(names[0])
@@ -129,9 +138,7 @@ class Inputs:
                 "samples: the table has no sample ids to match the sheet by. Put them in a first column named 'sample'."
             )
         wanted = {_sample_key(sample) for sample in data.samples}
-        key = max(
-            range(len(sheet.header)), key=lambda column: len(wanted & set(map(_sample_key, sheet.cells[:, column])))
-        )
+        key = _id_column(sheet, wanted)
         columns = read_sample_sheet(sheet, key, self.options.decimal)
         ids = columns.samples or []
         exact, loose = (
@@ -197,7 +204,10 @@ class Inputs:
             )
             discrete |= set(nodes)
         if not self._keyword("adjust", "none") and options.adjust != []:
-            adjust += self._usable_batches(batches, discrete.issuperset(nodes))
+            usable = self._usable_batches(batches, discrete.issuperset(nodes))
+            adjust += usable
+            # Batches 1.1 and 1.2 are labels, whereas a run order that differs for most samples is a drift.
+            discrete |= {name for name in usable if len(np.unique(data[name])) <= data.sample_count / 4}
         if len(nodes) < 2:
             raise InputError(
                 f"A network needs at least 2 variables, but there {'is 1' if nodes else 'are none'}. Check the "
@@ -263,7 +273,9 @@ class Inputs:
                 aside.append(name)
         if aside:
             self.notes.warn(f"Set aside as text with too many different values: {listed(aside)}.")
-        return [name for name in nodes if name not in aside]
+        if counters := [name for name in nodes if name not in asked and _counts_rows(data[name])]:
+            self.notes.warn(f"Set aside, since they only count the rows: {listed(counters)}.")
+        return [name for name in nodes if name not in aside + counters]
 
     def _usable_batches(self, batches: list[str], all_discrete: bool) -> list[str]:
         usable = []
@@ -287,6 +299,24 @@ def aliases(nodes: pd.DataFrame | None) -> list[tuple[str, str]]:
     return labels + [
         (alias, name) for cell, name in rows for alias in annotations.split_synonyms(cell) if fold(alias) not in taken
     ]
+
+
+def _id_column(sheet: Table, wanted: set[str]) -> int:
+    """The column that matches the most samples. With ids 1, 2, 3 a run order does too, so the header decides."""
+    keys = [tuple(map(_sample_key, cells)) for cells in sheet.cells.T]
+    matches = [len(wanted.intersection(cells)) for cells in keys]
+    best = [column for column, count in enumerate(matches) if count == max(matches)]
+    best = [column for column in best if names_samples(header_key(sheet.header[column]))] or best
+    if max(matches) and len({keys[column] for column in best}) > 1:
+        raise InputError(
+            f"{sheet.name}: {listed([sheet.header[column] for column in best])} could each hold the sample ids. "
+            "Name the right one 'sample', and the others something else."
+        )
+    return best[0]
+
+
+def _counts_rows(values: np.ndarray) -> bool:
+    return len(values) >= 10 and values[-1] - values[0] == len(values) - 1 and bool(np.all(np.diff(values) == 1))
 
 
 def _sample_key(sample: str) -> str:

@@ -1,8 +1,10 @@
 """Networks as edge lists: plain tables and SIF."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pathloom.core.errors import InputError
@@ -12,7 +14,12 @@ from pathloom.formats.numbers import number
 from pathloom.formats.table import header_key, read_table
 
 SOURCES, TARGETS = ("source", "from", "regulator", "parent", "substrate"), ("target", "to", "child", "product")
-SPELLINGS = {kind: kind for kind in KINDS} | {"->": DIRECTED, "--": UNDIRECTED, "<->": CONFLICT, "pp": UNDIRECTED}
+SPELLINGS = {kind: kind for kind in KINDS} | {
+    "->": DIRECTED,
+    "--": UNDIRECTED,
+    "<->": CONFLICT,
+}
+SPELLINGS |= dict.fromkeys(("pp", "ppi", "-", "binding", "physical", "association", "complex"), UNDIRECTED)
 
 
 def read_network(source: Any) -> Network:
@@ -20,6 +27,9 @@ def read_network(source: Any) -> Network:
     if is_path(source) and ".sif" in Path(source).suffixes:
         return _read_sif(source)
     table = read_table(source, "network", expected=SOURCES + TARGETS)
+    if (flag := table.find("edge", "gold", "true", "label", "present", "exists", "value", "weight")) is not None:
+        kept = ~np.isin(table.cells[:, flag], ["0", "0.0", "False", "FALSE"])  # gold standards list absent pairs too
+        table = replace(table, cells=table.cells[kept], lines=np.compress(kept, table.lines).tolist())
     ends, default = (table.find(*SOURCES), table.find(*TARGETS)), DIRECTED
     if None in ends:
         keys = [header_key(name) for name in table.header[:2]]

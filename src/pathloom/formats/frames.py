@@ -8,9 +8,18 @@ import pandas as pd
 from pathloom.core.errors import InputError
 from pathloom.core.measurements import Measurements
 from pathloom.core.notes import Notes
-from pathloom.formats.measurements import ID_HEADER, Layout, coded, distinct_names, from_cells
+from pathloom.formats.measurements import (
+    Layout,
+    coded,
+    distinct_names,
+    from_cells,
+    headed_as_ids,
+    mostly_numbers,
+    not_samples,
+    note_annotations,
+)
 from pathloom.formats.numbers import parse_numbers
-from pathloom.formats.orientation import SAMPLE_CORNER, VARIABLE_CORNER, samples_are_columns
+from pathloom.formats.orientation import samples_are_columns
 from pathloom.formats.table import Table, cell_text, header_key, read_table
 
 
@@ -39,6 +48,9 @@ def from_frame(frame: pd.DataFrame, layout: Layout, notes: Notes) -> Measurement
         table = from_cells("table", names, ids, numbers, notes)
     else:
         table = replace(_mixed_columns(frame, names, layout), samples=ids or None)
+    if table.samples and (aside := not_samples(table.samples)).any():
+        note_annotations([table.samples[index] for index in np.flatnonzero(aside)], notes)
+        table = table.take_samples(np.flatnonzero(~aside))
     if np.isinf(table.values).any():
         row, column = np.argwhere(np.isinf(table.values))[0]
         raise InputError(
@@ -49,12 +61,11 @@ def from_frame(frame: pd.DataFrame, layout: Layout, notes: Notes) -> Measurement
 
 
 def _starts_with_ids(frame: pd.DataFrame, key: str, kind: str) -> bool:
-    named = key and any(pattern.fullmatch(key) for pattern in (SAMPLE_CORNER, VARIABLE_CORNER, ID_HEADER))
-    if not named and kind != "O":
-        return False
-    first = frame.iloc[:500, 0]
-    numbers = not named and pd.to_numeric(first.astype(object), errors="coerce").notna().mean() > 0.5
-    return not numbers and first.nunique() > len(first) / 2
+    first = frame.iloc[:500, 0].astype(str) if kind == "O" else frame.iloc[:500, 0]
+    values = pd.to_numeric(first, errors="coerce").to_numpy(float, na_value=np.nan)
+    named = bool(key) and headed_as_ids(key, first.tolist(), values)
+    numbered = key.endswith("id") and first.is_unique and bool(np.all(values % 1 == 0))
+    return (named or numbered or (kind == "O" and np.isnan(values).mean() >= 0.5)) and first.nunique() > len(first) / 2
 
 
 def _mixed_columns(frame: pd.DataFrame, names: list[str], layout: Layout) -> Measurements:
@@ -65,6 +76,8 @@ def _mixed_columns(frame: pd.DataFrame, names: list[str], layout: Layout) -> Mea
             values[row] = column.to_numpy(float, na_value=np.nan)
             continue
         categorical = isinstance(column.dtype, pd.CategoricalDtype)
+        if column.dtype == object and not all(map(pd.api.types.is_scalar, column)):
+            raise InputError(f"table: '{name}' holds lists or other objects. Drop it, or keep one value a cell.")
         codes, labels = (column.array.codes, column.array.categories) if categorical else pd.factorize(column)
         cells = [cell_text(label) for label in labels.tolist()]
         meanings, found = coded(cells)
@@ -73,10 +86,13 @@ def _mixed_columns(frame: pd.DataFrame, names: list[str], layout: Layout) -> Mea
                 Table("table", [name], np.array(cells, object)[:, None], [0] * len(cells)), layout.decimal
             )
             text, counts = numbers.text[:, 0], np.bincount(codes[codes >= 0], minlength=len(cells))
+            known = ~np.isnan(numbers.values[:, 0])
             if not text.any():
                 meanings, found = numbers.values[:, 0], []
                 below[row] = np.append(numbers.below_limit[:, 0], False)[codes]
-            elif counts[text].sum() < counts[~np.isnan(numbers.values[:, 0])].sum():
+            elif mostly_numbers(
+                np.repeat(numbers.values[known, 0], counts[known]), np.repeat(numbers.cells[text, 0], counts[text])
+            ):
                 doubts[name] = f"table: '{cells[text.argmax()]}' in '{name}' is not a number."
         np.take(np.append(meanings, np.nan), codes, out=values[row], mode="wrap")  # code -1 is missing
         if found:

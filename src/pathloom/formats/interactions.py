@@ -17,7 +17,8 @@ from pathloom.core.errors import InputError
 from pathloom.core.names import distinct
 from pathloom.formats.edges import sif_rows
 from pathloom.formats.files import PathName, decode, read_bytes, read_text
-from pathloom.formats.table import as_table, read_rows
+from pathloom.formats.numbers import number
+from pathloom.formats.table import NO_NAME, as_table, read_rows
 
 MITAB_COLUMNS = {6: "method", 8: "publication", 11: "type", 12: "database"}
 MITAB_NEGATIVE = 35
@@ -41,14 +42,23 @@ def guess_format(path: PathName) -> str:
 
 
 def read_plain(path: PathName, is_gene: Callable[[str], bool]) -> pd.DataFrame:
-    """A table without a header gets the columns gene_a, gene_b and score."""
+    """A table without a header gets the columns gene_a, gene_b and, if the third holds scores, score."""
     rows = read_rows(path, spaced=True)
     if rows and len(rows[0][1]) > 1 and any(map(is_gene, rows[0][1][:2])):
-        rows = [(0, ["gene_a", "gene_b", "score", *map(str, range(4, 99))][: len(rows[0][1])]), *rows]
+        third = (
+            "score" if _scores([row[2] for _, row in rows[:200] if row[2:] and row[2] not in ("", *NO_NAME)]) else "3"
+        )
+        rows = [(0, ["gene_a", "gene_b", third, *map(str, range(4, 99))][: len(rows[0][1])]), *rows]
     table = as_table(str(path), rows)
     if len(table.header) < 2:
         raise InputError(f"{path}: needs two columns, but has only '{table.header[0]}'. Check the separator.")
-    return pd.DataFrame(table.cells, table.lines, distinct(table.header), dtype=object)
+    frame = pd.DataFrame(table.cells, table.lines, distinct(table.header), dtype=object)
+    return frame.mask(frame.isin(NO_NAME), "")
+
+
+def _scores(cells: list[str]) -> bool:
+    """Methods and PubMed ids are no scores."""
+    return 2 * sum(abs(number(cell, "," in cell)) < 100_000 for cell in cells) > len(cells)
 
 
 def read_sif_pairs(path: PathName) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pathloom.core.arrays import Floats
+from pathloom.core.arrays import Flags, Floats
 from pathloom.core.errors import InputError, counted, listed
 from pathloom.core.measurements import Measurements
 from pathloom.core.names import distinct, fold
@@ -20,6 +20,8 @@ ID_HEADER = re.compile(r"|ids?|names?|index|idx|no|row(names?|id)?|unnamed0")
 NOT_A_SAMPLE = re.compile(
     r"total|sum|mean|average|median|sd|stdev|(row|average|avg)?(mz|masstocharge|mass|rt|retention(time|index))(min)?"
     r"|gweight|eweight|length|start|end|(entrez|gene|pubchem)(c?id)?"
+    r"|(adj(usted)?)?[pq]val(ue)?|padj|fdr|(log2?)?(fc|foldchange)|basemean|lfcse|aveexpr|rts(ec)?|ri|kovats(index)?"
+    r"|l?lo[dq]|rsd|std|sem|cv|min|max|count|mw|molecularweight|(exact|monoisotopic)mass|charge|blank\d*"
 )
 NO_LABEL = ("", "na", "n/a", "nan", "#n/a")
 MOST_LABELS = 50
@@ -40,7 +42,7 @@ def read_measurements(source: Any, layout: Layout, notes: Notes) -> Measurements
     table = read_table(source, "table", layout.sheet)
     if not len(table.cells):
         raise InputError(f"{table.name}: has a header but no rows.")
-    table = _ids_first(table)
+    table = _ids_first(_below_a_row_of_groups(table, notes))
     numbers = parse_numbers(table, layout.decimal)
     _refuse_missing_header(table, numbers, layout)
     labelled = layout.samples_in == "columns" or _first_column_is_ids(table, numbers, layout.samples)
@@ -59,8 +61,24 @@ def read_measurements(source: Any, layout: Layout, notes: Notes) -> Measurements
 
 def read_sample_sheet(table: Table, key: int, decimal: str | None) -> Measurements:
     """Return every column as a variable, with column `key` as the sample ids too."""
-    sheet = _with_labels(table.name, distinct(table.header), parse_numbers(table, decimal).turned())
+    numbers = parse_numbers(table, decimal).turned()
+    # Where there are no numbers, ND is a label, such as normal diet.
+    numbers = replace(
+        numbers, text=numbers.text | (numbers.below_limit & np.isnan(numbers.values).all(axis=1, keepdims=True))
+    )
+    sheet = _with_labels(table.name, distinct(table.header), numbers)
     return replace(sheet, samples=table.cells[:, key].tolist())
+
+
+def _below_a_row_of_groups(table: Table, notes: Notes) -> Table:
+    """Of two header rows, the one whose cells differ holds the names."""
+    second = table.cells[0].tolist()
+    if len(set(table.header[1:])) > len(second) / 2 or len(set(second)) < len(second) or len(table.cells) < 2:
+        return table
+    if len(second) < 4 or not all(np.isnan(number(cell, "," in cell)) for cell in second):
+        return table
+    notes.say(f"Took the names from line {table.lines[0]}, since those above it repeat.")
+    return Table(table.name, second, table.cells[1:], table.lines[1:])
 
 
 def _ids_first(table: Table) -> Table:
@@ -83,9 +101,19 @@ def _refuse_missing_header(table: Table, numbers: Numbers, layout: Layout) -> No
         )
 
 
+def headed_as_ids(key: str, cells: Sequence[Any], values: Floats) -> bool:
+    """Protein, NO and Genotype can head ids, but over fractions or a few labels they are variables."""
+    if not any(pattern.fullmatch(key) for pattern in (ID_HEADER, SAMPLE_CORNER, VARIABLE_CORNER)):
+        return False
+    if not key or re.search("id|name|sample|index|feature|peak", key):
+        return True
+    few = not VARIABLE_CORNER.fullmatch(key) and len(set(cells)) <= min(len(cells) / 4, 10)
+    return not few and bool(np.mean(values % 1 > 0) <= 0.5)
+
+
 def _first_column_is_ids(table: Table, numbers: Numbers, samples: Collection[str]) -> bool:
     key, cells = header_key(table.header[0]), table.cells[:, 0].tolist()
-    if any(pattern.fullmatch(key) for pattern in (ID_HEADER, SAMPLE_CORNER, VARIABLE_CORNER)):
+    if headed_as_ids(key, cells, numbers.values[:, 0]):
         return True
     if samples and set(map(fold, cells)) <= set(map(fold, samples)) and len(set(cells)) == len(cells):
         return True
@@ -105,15 +133,34 @@ def from_cells(
     aside = text[numeric].sum(axis=0) > (~np.isnan(values[numeric]) | below[numeric]).sum(axis=0)
     aside &= text[numeric].sum(axis=0) > 1
     if samples is not None:
-        aside |= [bool(NOT_A_SAMPLE.fullmatch(header_key(sample))) for sample in samples]
+        aside |= not_samples(samples)
     if aside.any():
         shown = [
             samples[index] if samples and samples[index] else f"line {numbers.lines[0, index]}"
             for index in np.flatnonzero(aside)
         ]
-        notes.warn(f"Set aside {counted(len(shown), 'row or column')} of annotations or totals.", private=listed(shown))
+        note_annotations(shown, notes)
     table = _with_labels(source, distinct_names(names, notes), numbers.columns(~aside))
     return replace(table, samples=samples and [sample for sample, gone in zip(samples, aside, strict=True) if not gone])
+
+
+def not_samples(ids: Sequence[str]) -> Flags:
+    """Flag the totals, statistics and annotations. Initials and state codes look the same, but come in crowds."""
+    keys = [header_key(name) for name in ids]
+    initials = sum(len(key) <= 3 and key.isalpha() for key in keys) > max(len(keys) / 2, 4)
+    flags = [bool(NOT_A_SAMPLE.fullmatch(key)) and not (initials and len(key) <= 3) for key in keys]
+    return np.array(
+        [flag or (name in ("25%", "50%", "75%") and "count" in keys) for flag, name in zip(flags, ids, strict=True)]
+    )
+
+
+def note_annotations(shown: list[str], notes: Notes) -> None:
+    notes.warn(f"Set aside {counted(len(shown), 'row or column')} of annotations or totals.", private=listed(shown))
+
+
+def mostly_numbers(values: Floats, words: Collection[str]) -> bool:
+    """Whether a column with these numbers and text cells was meant as measurements."""
+    return len(words) < len(values) or (len(set(words)) <= 2 and len(set(values[values % 1 > 0])) >= 5)
 
 
 def _with_labels(source: str, names: list[str], numbers: Numbers) -> Measurements:
@@ -121,7 +168,7 @@ def _with_labels(source: str, names: list[str], numbers: Numbers) -> Measurement
     values, below, text, cells = numbers.values.copy(), numbers.below_limit.copy(), numbers.text, numbers.cells
     levels, doubts = {}, {}
     for row in np.flatnonzero(text.any(axis=1)):
-        if text[row].sum() < (~np.isnan(values[row])).sum():
+        if mostly_numbers(values[row][~np.isnan(values[row])], cells[row][text[row]]):
             first = int(text[row].argmax())
             doubts[names[row]] = (
                 f"{source}, line {numbers.lines[row, first]}: '{cells[row, first]}' in '{names[row]}' is not a number."

@@ -14,6 +14,7 @@ MISSING = re.compile(r"|n\.?[/ ]?a\.?|nan|null|none|missing|[-–—.?]+|#(n/a|n
 BELOW_LIMIT = re.compile(r"n\.?[/ ]?[df]\.?|b\.?d\.?l?\.?|b?l?lo[dq]|not (detected|found)|below .*|[<≤].+|-inf", re.I)
 SPACES = str.maketrans({" ": None, "\xa0": None, "\u202f": None, "'": None, "\u2019": None, "−": "-"})
 EITHER = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # 1,234
+DOTTED = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")  # 1.234
 WITH_POINT = re.compile(r"[-+]?(\d{1,3}(,\d{3})+|\d*)(\.\d*)?(e[-+]?\d+)?", re.I)
 WITH_COMMA = re.compile(r"[-+]?(\d{1,3}(\.\d{3})+|\d*)(,\d*)?(e[-+]?\d+)?", re.I)
 SPACED = re.compile(r"[-+−]?\d{1,3}([ \xa0\u202f'\u2019]\d{3})+([.,]\d*)?|−.*")
@@ -76,6 +77,7 @@ def _unspaced(cell: str) -> str:
 def _decimal_commas(table: Table, odd: list[int]) -> list[bool]:
     """Decide for each column from its cells that can be read only one way, or else from the other columns'."""
     if not any("," in "".join(table.cells[:, column]) for column in odd):
+        _refuse_dotted_thousands(table)
         return [False] * len(table.header)
     leans = [sum(map(_lean, column[:500])) for column in table.cells.T]
     if not any(leans):
@@ -87,6 +89,19 @@ def _decimal_commas(table: Table, odd: list[int]) -> list[bool]:
                 )
     overall = sum(leans)
     return [(lean or overall) > 0 for lean in leans]
+
+
+def _refuse_dotted_thousands(table: Table) -> None:
+    """Beside 540, 2.112 may be two thousand: a table of fractions would write 540.000, or somewhere 2.11."""
+    dotted = [column for column in table.cells[:200, :50].T if any(map(DOTTED.fullmatch, column[:20]))]
+    cells = [cell for column in dotted for cell in column if cell[:1].isdigit() and cell != "0"]
+    whole = sum(cell.isdigit() and len(cell) <= 3 for cell in cells)
+    grouped = [cell for cell in cells if DOTTED.fullmatch(cell)]
+    if whole >= 2 and len(grouped) >= 2 and whole + len(grouped) == len(cells):
+        raise InputError(
+            f"{table.name}: '{grouped[0]}' could hold a decimal point or a thousands separator. Set --decimal: "
+            "point for the first, comma for the second."
+        )
 
 
 def _lean(written: str) -> int:

@@ -22,6 +22,10 @@ VARIABLE_NAME = re.compile(
 )
 
 
+def names_samples(key: str) -> bool:
+    return bool(SAMPLE_CORNER.fullmatch(key)) or key.endswith(("id", "name"))
+
+
 def samples_are_columns(
     corner: str,
     rows: Sequence[str],

@@ -19,6 +19,7 @@ from pathloom.formats.files import PathName, decode, is_path, read_bytes
 DELIMITERS = "\t;,|"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 FORMULA = re.compile(r"'*[=+\-@\t\r]")  # text that a spreadsheet would run, or that has been guarded already
+NO_NAME = ("NA", "N/A", "n/a", "#N/A", "NaN", "NULL", "-", "--", "---", ".", "?")  # na and nan are fly genes
 Rows = list[tuple[int, list[str]]]  # each row that is not empty, with its line number
 
 
@@ -116,9 +117,23 @@ def _text_rows(text: str, name: str, delimiter: str | None, spaced: bool) -> Row
             delimiter=stated[1] if stated else delimiter or _delimiter(text, name, spaced),
             skipinitialspace=True,
         )
-        return _filled((reader.line_num, [cell.strip() for cell in row]) for row in reader)
+        rows = _filled((reader.line_num, [cell.strip() for cell in row]) for row in reader)
     except csv.Error as error:
         raise InputError(f"{name}: cannot be read as a table ({error}). Look for a quote that is not closed.") from None
+    if '"' in text:
+        _refuse_swallowed_rows(rows, reader.dialect.delimiter, name)
+    return rows
+
+
+def _refuse_swallowed_rows(rows: Rows, delimiter: str, name: str) -> None:
+    """A cell may span lines, but one that holds a whole row's separators too has come from a stray quote."""
+    separators = max(max((len(row) for _, row in rows), default=0) - 1, 1)
+    for line, row in rows:
+        for cell in row if "\n" in "".join(row) else ():
+            if (breaks := cell.count("\n")) and cell.count(delimiter) >= separators:
+                raise InputError(
+                    f"{name}, line {line - breaks}: a quote opens here and swallows the next lines. Remove or close it."
+                )
 
 
 def _delimiter(text: str, name: str, spaced: bool) -> str:
@@ -173,7 +188,7 @@ def as_table(name: str, rows: Rows, expected: Collection[str] = ()) -> Table:
 
 
 def _is_comment(row: list[str]) -> bool:
-    return row[0].startswith("# ") or (row[0].startswith("#") and not any(row[1:]))
+    return bool(re.match(r"# \D", row[0])) or (row[0].startswith("#") and not any(row[1:]))
 
 
 def _header_row(rows: Rows, expected: set[str]) -> int:

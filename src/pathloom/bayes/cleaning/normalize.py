@@ -16,10 +16,12 @@ def sample_factors(values: Floats, method: str, notes: Notes) -> Floats | None:
     """Return the factor to divide each sample by, or None to leave the table alone."""
     if method == "none" or not len(values):
         return None
-    if np.nanmin(values) < 0:
+    # Subtracting a blank leaves a few negative levels, whereas logs and z-scores have them throughout.
+    if np.mean(values < 0) > 0.01 and np.mean((values < 0).any(axis=1)) > 0.1:
         if method == "auto":
             return None
-        raise InputError(f"normalize: '{method}' needs levels or counts, but some values are negative. Use 'none'.")
+        raise InputError(f"normalize: '{method}' needs levels or counts, but many values are negative. Use 'none'.")
+    values = np.where(values < 0, 0, values)
     logs = np.log(np.where(values > 0, values, np.nan))
     common = logs[np.mean(values > 0, axis=1) >= MOSTLY_SEEN]
     counts = bool(np.all((values == np.rint(values)) | np.isnan(values)))

@@ -1,0 +1,131 @@
+"""Files that could be read in a wrong way without anyone noticing."""
+
+import networkx
+import numpy as np
+import pandas as pd
+import pytest
+from support.data import linear, noise, notes_of
+
+import pathloom
+from pathloom.formats.gmt import read_gmt_rows
+from pathloom.formats.interactions import read_plain
+
+
+def learned(table, **options):
+    return pathloom.learn(table, resamples=0, **options)
+
+
+def names(table, **options):
+    return set(learned(table, **options).nodes.name)
+
+
+@pytest.fixture(params=["file", "frame"])
+def given(request, tmp_path):
+    def give(table):
+        table.to_csv(tmp_path / "table.csv", index=False)
+        return tmp_path / "table.csv" if request.param == "file" else table
+
+    return give
+
+
+@pytest.fixture
+def table():
+    return linear("AB BC", samples=40, names="ABCD")
+
+
+def numbered(table, name="sample"):
+    return pd.concat([pd.Series(np.arange(len(table)) + 1, name=name), table], axis=1)
+
+
+@pytest.mark.parametrize("header", ["sample", "Mouse_ID"])
+def test_a_sheet_is_joined_by_its_ids_and_not_its_counter(table, given, header):
+    batch = np.arange(40) % 2
+    shifted = given(numbered(table.add(10 * batch, axis=0), header))
+    sheet = numbered(pd.DataFrame({"batch": batch}), header).sample(frac=1, random_state=0).reset_index(drop=True)
+    expected = learned(shifted, samples=sheet)
+    assert "D" not in {*expected.edges.source, *expected.edges.target}
+    pd.testing.assert_frame_equal(learned(shifted, samples=numbered(sheet, "No.")).edges, expected.edges)
+    with pytest.raises(pathloom.InputError, match="could each hold the sample ids"):
+        learned(shifted, samples=numbered(sheet.rename(columns={header: "tube"}), "order"))
+
+
+def test_one_negative_level_does_not_hide_dilution():
+    levels = np.exp(0.3 * noise(80, 30)).mul(np.exp(noise(80, 1, seed=1).m0), axis=0)
+    levels.iloc[3, 4] = -0.01
+    assert len(learned(levels).edges) <= 1
+    assert "dilution" in notes_of(learned(levels))
+
+
+def test_a_first_column_named_like_ids_may_be_a_variable(table, given):
+    assert "Protein" in names(given(table.rename(columns={"A": "Protein"})))
+    assert "Genotype" in names(given(table.assign(A=["wt", "ko"] * 20).rename(columns={"A": "Genotype"})))
+
+
+def test_statistics_are_no_samples(table, given):
+    turned = table.rename(index=lambda row: f"sample{row}").T
+    turned = turned.assign(**{"p-value": 0.01, "log2FC": 3.0, "RT (s)": 600.0}).rename_axis("gene").reset_index()
+    assert "Read 40 samples" in notes_of(learned(given(turned)))
+
+
+def test_a_counter_is_no_node(table, given):
+    assert names(given(table.assign(injection=range(40)))) == set("ABCD")
+
+
+def test_mostly_trace_is_not_made_a_category(table, given):
+    with pytest.raises(pathloom.InputError, match="'trace' in 'D' is not a number"):
+        learned(given(table.assign(D=table.D.astype(object).mask(table.index < 32, "trace"))))
+
+
+def test_batches_with_decimal_labels_and_a_diet_named_nd(table):
+    batch = np.arange(40) % 3
+    shifted = table.add(np.array([0, 10, 0])[batch], axis=0)
+    expected = learned(shifted.assign(batch=np.array(["x", "y", "z"])[batch])).edges
+    pd.testing.assert_frame_equal(learned(shifted.assign(batch=1.1 + batch / 10)).edges, expected)
+    sheet = numbered(pd.DataFrame({"diet": ["ND", "NF"] * 20}))
+    assert "diet" in names(numbered(table), samples=sheet, roots="diet")
+
+
+def test_a_row_of_groups_above_the_names_and_ids_with_a_hash(table, tmp_path):
+    text = table.rename(index=lambda row: f"# {row}").rename_axis("sample").to_csv()
+    (tmp_path / "table.csv").write_text("class,acid,acid,sugar,sugar\n" + text)
+    found = learned(tmp_path / "table.csv")
+    assert set(found.nodes.name) == set("ABCD") and "Read 40 samples" in notes_of(found)
+
+
+def test_stray_quotes_and_dotted_thousands_are_named(table, tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text(table.rename(index="s{}".format).to_csv().replace("s3,", '"s3,').replace("s9,", 's9",'))
+    with pytest.raises(pathloom.InputError, match="line 5: a quote opens"):
+        learned(path)
+    counts = np.exp(7 + table / 2).astype(int)
+    counts.map(lambda count: f"{count:,}".replace(",", ".")).to_csv(path, sep=";", index=False)
+    with pytest.raises(pathloom.InputError, match="thousands separator"):
+        learned(path)
+    pd.testing.assert_frame_equal(learned(path, decimal="comma").edges, learned(counts).edges)
+
+
+def test_a_list_may_have_several_names_a_line(table, tmp_path):
+    (tmp_path / "list.txt").write_text("A, B\nC\n")
+    assert names(table, variables=str(tmp_path / "list.txt")) == set("ABC")
+
+
+def test_a_references_absent_pairs_are_no_edges():
+    gold = pd.DataFrame([("A", "B", 1), ("B", "C", 0)], columns=["source", "target", "edge"])
+    assert pathloom.compare([("A", "B"), ("B", "C")], gold).measures["reference_edges"] == 1
+
+
+def test_objects_and_cubes_are_refused_and_control_characters_exported(table, tmp_path):
+    with pytest.raises(pathloom.InputError, match="holds lists"):
+        learned(table.assign(tags=[[1]] * 40))
+    with pytest.raises(pathloom.InputError, match="2 dimensions"):
+        learned(np.zeros((3, 3, 3)))
+    path = pathloom.export(learned(table.rename(columns={"B": "B\x01b"})), tmp_path / "network.graphml")
+    assert len(networkx.read_graphml(path)) == 4
+
+
+def test_gene_names_with_commas_and_placeholders(tmp_path):
+    (tmp_path / "sets.gmt").write_text("urea\t\tARG5,6\tARG3,1.0\tNA\n")
+    assert read_gmt_rows(tmp_path / "sets.gmt") == [["urea", "", "ARG5,6", "ARG3"]]
+    (tmp_path / "pairs.tsv").write_text("ARG1\tARG3\t10688190\nARG1\tNA\t11805826\n")
+    pairs = read_plain(tmp_path / "pairs.tsv", lambda name: name.startswith("ARG"))
+    assert "score" not in pairs and pairs.gene_b.tolist() == ["ARG3", ""]
