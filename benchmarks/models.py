@@ -1,5 +1,6 @@
 """Inference, perturbations, time courses and FCI."""
 
+import timeit
 from functools import partial
 
 import numpy as np
@@ -79,5 +80,5 @@ def dream4():
 def fci():
     learn = partial(pathloom.learn, real_data("oracles", "gauss69", "data.tsv"), method="fci")
     learn(resamples=2)  # compile
-    took, _ = timed(learn)
-    yield Row("FCI with defaults, 69 x 94", seconds(took), "1 s", took <= 1)
+    wall, (processor, _) = min(timeit.repeat(learn, number=1, repeat=3)), timed(learn)
+    yield Row("FCI with defaults, 69 x 94", f"{seconds(wall)} ({seconds(processor)} of CPU)", "1 s", wall <= 1)

@@ -129,3 +129,13 @@ def test_gene_names_with_commas_and_placeholders(tmp_path):
     (tmp_path / "pairs.tsv").write_text("ARG1\tARG3\t10688190\nARG1\tNA\t11805826\n")
     pairs = read_plain(tmp_path / "pairs.tsv", lambda name: name.startswith("ARG"))
     assert "score" not in pairs and pairs.gene_b.tolist() == ["ARG3", ""]
+
+
+def test_a_large_batch_effect_leaves_the_network_as_it_was():
+    batch, same = np.arange(60) % 3, 0
+    for seed in range(10):
+        table = linear("AB BC", samples=60, names="ABCD", seed=seed).assign(batch=batch)
+        shifted = table.add(np.array([0, 10, 0])[batch], axis=0).assign(batch=batch)
+        first, second = ({*map(frozenset, learned(part).edges.iloc[:, :2].to_numpy())} for part in (table, shifted))
+        same += first == second
+    assert same >= 9

@@ -39,7 +39,7 @@ def test_memory_alone_makes_no_edges():
 
 
 def test_shuffled_rows_replicates_gaps_and_levels(tmp_path):
-    table = time_courses(series=20)
+    table = time_courses(series=50)
     table = pd.concat([table, table.assign(C=table.C.mask(np.arange(len(table)) % 9 == 0))]).sample(
         frac=1, random_state=0
     )

@@ -105,7 +105,9 @@ class Cleaning:
             self.notes.say("Read the values as log2 already." if self._logged else "Took log2 of the values.")
             values, limits = (values, limits) if self._logged else (np.log2(values), np.log2(limits))
             return Scaled(values, limits if np.isnan(values).any() else None)
-        data, scales = transform.transformed(values, limits, method)
+        design = [rows for _, rows in self._covariates().values()]
+        covariates = adjust.orthonormal_basis(np.vstack(design)) if design else None
+        data, scales = transform.transformed(values, limits, method, covariates)
         if method != "none":
             described = ", ".join(f"{scale} for {count:,}" for scale, count in scales.items())
             self.notes.say(f"Scale of the variables: {described}.")
@@ -182,11 +184,16 @@ class Cleaning:
         )
         return [names[rows[0]] for rows in found], modules.merged(data, found)
 
+    def _covariates(self) -> dict[str, tuple[bool, Floats]]:
+        """For each column to take out: whether it is categorical, and its rows of the design."""
+        table = self.study.table
+        kinds = {name: name in self.study.discrete or adjust.is_category(table, name) for name in self.study.adjust}
+        return {name: (kind, adjust.design_rows(table[name], kind)) for name, kind in kinds.items()}
+
     def adjusted(self, data: Scaled, aloud: bool = True) -> Scaled:
         table, design, described = self.study.table, [], []
-        for name in self.study.adjust:
-            categorical = name in self.study.discrete or adjust.is_category(table, name)
-            design.append(adjust.design_rows(table[name], categorical))
+        for name, (categorical, rows) in self._covariates().items():
+            design.append(rows)
             described.append(f"'{name}' (as {f'{len(design[-1])} categories' if categorical else 'a number'})")
             if aloud and (gaps := int(np.isnan(table[name]).sum())):
                 self.notes.warn(f"'{name}' is blank in {counted(gaps, 'sample')}, which form a category of their own.")

@@ -35,10 +35,13 @@ def undetected_zeros(values: Floats) -> Flags:
     return zeros
 
 
-def transformed(values: Floats, limits: Floats, method: str) -> tuple[Scaled, dict[str, int]]:
+def transformed(
+    values: Floats, limits: Floats, method: str, covariates: Floats | None = None
+) -> tuple[Scaled, dict[str, int]]:
     """Return the new values, and how many variables took each scale. `limits` is inf except in censored cells.
 
-    The method "tails" is "auto" without ranks, so extreme values still stand out.
+    The method "tails" is "auto" without ranks, so extreme values still stand out. `covariates` is an orthonormal basis
+    of what will be regressed out: ranks would bend a variable that only its batches make lumpy.
     """
     seen, censored = ~np.isnan(values), np.isfinite(limits)
     known = np.where(censored, limits, values)
@@ -54,6 +57,8 @@ def transformed(values: Floats, limits: Floats, method: str) -> tuple[Scaled, di
         result = scores
         for name in tried:
             line, misfit = _onto_scores(scales[name], scores, seen)
+            if covariates is not None and method == "auto":
+                misfit = np.fmin(misfit, _misfit_without(covariates, line, seen))
             better = misfit < least_misfit
             result, least_misfit = np.where(better[:, None], line, result), np.where(better, misfit, least_misfit)
             chosen[better] = name
@@ -77,6 +82,12 @@ def _onto_scores(values: Floats, scores: Floats, seen: Flags) -> tuple[Floats, F
     x, z = np.where(seen, values - value_mean, 0), np.where(seen, scores - score_mean, 0)
     xx, xz, zz = (np.einsum("ij,ij->i", a, b) for a, b in ((x, x), (x, z), (z, z)))
     return (values - value_mean) * (zz / xz)[:, None] + score_mean, 1 - xz**2 / (xx * zz)
+
+
+def _misfit_without(covariates: Floats, values: Floats, seen: Flags) -> Floats:
+    centred = np.where(seen, values - np.mean(values, axis=1, where=seen, keepdims=True), 0)
+    left = np.where(seen, centred - centred @ covariates.T @ covariates, np.nan)
+    return _onto_scores(left, normal_scores(left, np.zeros(left.shape, bool)), seen)[1]
 
 
 def normal_scores(values: Floats, censored: Flags) -> Floats:
