@@ -46,6 +46,14 @@ def inference():
 
 
 @benchmark
+def large_networks():
+    for name in ("link", "munin1"):
+        ours, theirs, gap = race_on(name, 1)
+        measured = f"{seconds(ours)}; pyAgrum {seconds(theirs)}; differ by {gap:.0e}"
+        yield Row(f"All marginals given 5 findings, {name}", measured, "1e-6", gap < 1e-6)
+
+
+@benchmark
 def sachs():
     known = read("measurements", "sachs", "consensus_edges.tsv").query("bnlearn_17 == 1")
     table = real_data("measurements", "sachs", "discrete_interventional.tsv")

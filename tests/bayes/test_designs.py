@@ -87,6 +87,12 @@ def test_a_knockout_directs_the_edges_that_it_can(method, discrete):
     assert all(set(table.iloc[:, 0]) <= set("XYZ") for table in found.tables.values())
 
 
+def test_a_fit_is_not_distorted_by_knockouts():
+    table = knockouts("Y", discrete=True)
+    model = pathloom.fit(pathloom.learn(table, target="knockout", resamples=10), table)
+    assert pathloom.infer(model, {"X": 1})["Y"].iloc[1] == pytest.approx(0.875, abs=0.05)
+
+
 def test_sachs(real_data):
     folder = real_data / "measurements" / "sachs"
     known = pd.read_csv(folder / "consensus_edges.tsv", sep="\t").query("bnlearn_17 == 1")

@@ -15,6 +15,7 @@ from pathloom.bayes.cleaning import units
 from pathloom.bayes.cleaning.prepare import Cleaning
 from pathloom.bayes.inference.fitting import MOST_ROUNDS, fit_discrete, fit_gaussian
 from pathloom.bayes.inference.structure import extension
+from pathloom.bayes.study import Study
 from pathloom.core.errors import InputError, counted, listed
 from pathloom.core.models import DiscreteModel, GaussianModel, Model, Scale, Structure
 from pathloom.core.names import NameIndex
@@ -51,8 +52,10 @@ def fit(network: Any, table: Any, **keywords: Any) -> FittedModel:
             "name them in --hidden."
         )
     columns = {name: inputs.index.require(name, "table") for name in graph.nodes["name"] if name not in hidden}
-    inputs.options = replace(reading, variables=list(columns.values()))
-    cleaning, structure = Cleaning(inputs.study(), reading, notes), _structure(graph, notes)
+    target = graph.run.parameters.get("target") if isinstance(graph, LearnedNetwork) else None
+    target = target and inputs.index.get(target)
+    inputs.options = replace(reading, variables=list(columns.values()), target=target)
+    cleaning, structure = Cleaning(_unperturbed(inputs.study(), notes), reading, notes), _structure(graph, notes)
     with one_blas_thread():
         model, rounds = _fitted(structure, [columns.get(name) for name in structure.names], cleaning, options)
     if rounds:
@@ -86,6 +89,17 @@ def _as_learned(graph: Network, options: FitOptions) -> dict[str, Any]:
             f"The network was learned with {listed(graph.run.facts['adjusted'])} taken out, so give --samples again."
         )
     return learned | given
+
+
+def _unperturbed(study: Study, notes: Notes) -> Study:
+    """A value that was set from outside would distort its variable's table."""
+    if study.target is None:
+        return study
+    perturbed = np.isin(study.table[study.target], [code for codes in study.perturbed.values() for code in codes])
+    if perturbed.all():
+        raise InputError(f"A model is fitted to unperturbed samples, but '{study.target}' marks every sample.")
+    notes.warn(f"Left out {counted(int(perturbed.sum()), 'perturbed sample')}.")
+    return replace(study, table=study.table.take_samples(np.flatnonzero(~perturbed)))
 
 
 def _structure(graph: Network, notes: Notes) -> Structure:

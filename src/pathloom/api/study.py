@@ -273,7 +273,7 @@ class Inputs:
                 aside.append(name)
         if aside:
             self.notes.warn(f"Set aside as text with too many different values: {listed(aside)}.")
-        if counters := [name for name in nodes if name not in asked and _counts_rows(data[name])]:
+        if counters := [name for name in _counters(data) if name in nodes and name not in asked]:
             self.notes.warn(f"Set aside, since they only count the rows: {listed(counters)}.")
         return [name for name in nodes if name not in aside + counters]
 
@@ -315,8 +315,11 @@ def _id_column(sheet: Table, wanted: set[str]) -> int:
     return best[0]
 
 
-def _counts_rows(values: np.ndarray) -> bool:
-    return len(values) >= 10 and values[-1] - values[0] == len(values) - 1 and bool(np.all(np.diff(values) == 1))
+def _counters(data: Measurements) -> list[str]:
+    if data.sample_count < 10:
+        return []
+    suspects = np.flatnonzero(data.values[:, -1] - data.values[:, 0] == data.sample_count - 1)
+    return [data.names[row] for row in suspects if np.all(np.diff(data.values[row]) == 1)]
 
 
 def _sample_key(sample: str) -> str:

@@ -14,6 +14,7 @@ from pathloom.formats.measurements import (
     distinct_names,
     from_cells,
     headed_as_ids,
+    may_head_ids,
     mostly_numbers,
     not_samples,
     note_annotations,
@@ -61,6 +62,8 @@ def from_frame(frame: pd.DataFrame, layout: Layout, notes: Notes) -> Measurement
 
 
 def _starts_with_ids(frame: pd.DataFrame, key: str, kind: str) -> bool:
+    if kind != "O" and not key.endswith("id") and not may_head_ids(key):
+        return False
     first = frame.iloc[:500, 0].astype(str) if kind == "O" else frame.iloc[:500, 0]
     values = pd.to_numeric(first, errors="coerce").to_numpy(float, na_value=np.nan)
     named = bool(key) and headed_as_ids(key, first.tolist(), values)

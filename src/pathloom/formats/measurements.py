@@ -101,9 +101,13 @@ def _refuse_missing_header(table: Table, numbers: Numbers, layout: Layout) -> No
         )
 
 
+def may_head_ids(key: str) -> bool:
+    return any(pattern.fullmatch(key) for pattern in (ID_HEADER, SAMPLE_CORNER, VARIABLE_CORNER))
+
+
 def headed_as_ids(key: str, cells: Sequence[Any], values: Floats) -> bool:
     """Protein, NO and Genotype can head ids, but over fractions or a few labels they are variables."""
-    if not any(pattern.fullmatch(key) for pattern in (ID_HEADER, SAMPLE_CORNER, VARIABLE_CORNER)):
+    if not may_head_ids(key):
         return False
     if not key or re.search("id|name|sample|index|feature|peak", key):
         return True
