@@ -15,7 +15,7 @@ def truth():
     return pathloom.simulate(variables=30, samples=100, missing=0.05)
 
 
-@pytest.mark.parametrize("verb", ["learn", "compare", "simulate"])
+@pytest.mark.parametrize("verb", ["learn", "compare", "simulate", "fit"])
 def test_the_examples_in_docstrings_run(verb):
     example = doctest.DocTestParser().get_doctest(
         getattr(pathloom, verb).__doc__, {"pathloom": pathloom}, verb, None, 0

@@ -125,8 +125,8 @@ def _counts(codes: Ints, arities: Ints, samples: float, max_parents: int, **term
         rows=rows,
         most_levels=int(arities.max()),
         temper=samples / rows,
-        masks=np.zeros((max_parents + 3, words), np.uint64),
-        usable=bits[-1:],
+        masks=np.repeat(bits[-1:], max_parents + 3, axis=0),
+        usable=bits[:0],
         cursor=np.zeros(max_parents + 2, np.int64),
         others=np.zeros(max_parents + 1, np.int32),
         levels=np.zeros(levels, np.int32),
@@ -143,7 +143,7 @@ def _counts(codes: Ints, arities: Ints, samples: float, max_parents: int, **term
 
 def without_perturbed_rows(model: Counts, marks: Ints, targets: Ints) -> Counts:
     """Score each target only where its mark (a row of 0 and 1) is 0: a set value says nothing of its causes."""
-    usable = np.repeat(model.usable, len(model.first_level), axis=0)
+    usable = np.repeat(model.bits[-1:], len(model.first_level), axis=0)
     packed = np.packbits(marks == 0, axis=1, bitorder="little")
     usable.view(np.uint8)[targets, : packed.shape[1]] = packed
     return model._replace(usable=usable)

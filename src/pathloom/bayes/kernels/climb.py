@@ -38,7 +38,7 @@ def _is_legal(state: Climber, variable: int, child: int, removing: bool) -> bool
     return not recent
 
 
-@helper
+@inlined
 def _best_move(model: Model, rules: Rules, cache: Families, state: Climber, child: int) -> int:
     """Return the variable of the child's best legal move, and make its bound exact."""
     dag = state.dag

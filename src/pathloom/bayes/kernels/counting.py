@@ -24,7 +24,7 @@ class Counts(NamedTuple):
 
     bits: Words  # (levels, words)
     bits_by_word: Words  # the same, transposed
-    usable: Words  # the rows that count for each child, not those where it was set; or one row for all
+    usable: Words  # the rows that count for each child, not those where it was set; empty if all count
     first_level: Ints  # each variable's first row of `bits`, and one entry past the end
     arity: Ints  # of the variable that each level belongs to
     rows: int
@@ -34,7 +34,7 @@ class Counts(NamedTuple):
     critical: Floats  # for G²: half the critical value by degrees of freedom; past its end, no test is made
     untestable: float  # the gain reported when a candidate cannot be judged
     temper: float  # effective over actual sample size
-    masks: Words  # scratch: the rows left at each depth of the walk over configurations
+    masks: Words  # scratch: the rows left at each depth of the walk over configurations; first, all rows
     cursor: Ints  # scratch: the level chosen at each depth
     others: Ints  # scratch: a parent set less one
     levels: Ints  # scratch: the levels being counted
@@ -173,8 +173,9 @@ def _sum_terms(model: Counts, child: int, parents: Ints, width: int) -> tuple[fl
         model.table_starts[CELL, index], model.table_starts[CONFIGURATION, index] = cell_start, configuration_start
         model.sums[index] = 0.0
     depth = cursor[0] = alone = 0
-    occupied, usable = 0, model.usable[child % len(model.usable)]
-    rows = _intersect(usable, usable, masks[0])
+    occupied, rows = 0, model.rows
+    if len(model.usable):
+        rows = _intersect(model.usable[child], model.usable[child], masks[0])
     while depth >= 0:  # masks[depth] holds the rows that agree with the levels chosen above it
         if depth == len(parents):
             _add_configuration(model, child, depth, rows, width)
