@@ -12,7 +12,7 @@ from benchmarks import peers
 from benchmarks.harness import Row, adjacencies, benchmark, real_data, seconds, timed
 
 SEED = 7000  # development used seeds below 200
-METHODS = ("order", "pc", "hill-climb", "sparse-candidate")
+METHODS = ("order", "pc", "hill-climb", "sparse-candidate", "fci")
 
 
 def read(*parts, **options):

@@ -139,3 +139,10 @@ def test_a_large_batch_effect_leaves_the_network_as_it_was():
         first, second = ({*map(frozenset, learned(part).edges.iloc[:, :2].to_numpy())} for part in (table, shifted))
         same += first == second
     assert same >= 9
+
+
+def test_pairs_may_follow_a_row_counter(tmp_path):
+    pairs = pd.DataFrame({"a": ["ARG1", "ARG3"], "b": ["ARG3", "ARG4"], "score": ["0.5", "0.25"]})
+    pairs.to_csv(tmp_path / "pairs.csv")
+    found = read_plain(tmp_path / "pairs.csv", lambda name: name.startswith("ARG"))
+    assert found.iloc[:, :3].to_numpy().tolist() == pairs.to_numpy().tolist()

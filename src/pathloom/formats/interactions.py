@@ -53,7 +53,16 @@ def read_plain(path: PathName, is_gene: Callable[[str], bool]) -> pd.DataFrame:
     if len(table.header) < 2:
         raise InputError(f"{path}: needs two columns, but has only '{table.header[0]}'. Check the separator.")
     frame = pd.DataFrame(table.cells, table.lines, distinct(table.header), dtype=object)
-    return frame.mask(frame.isin(NO_NAME), "")
+    return _genes_first(frame.mask(frame.isin(NO_NAME), ""), is_gene)
+
+
+def _genes_first(table: pd.DataFrame, is_gene: Callable[[str], bool]) -> pd.DataFrame:
+    """A row counter or a score may stand before the genes."""
+    sample = table.iloc[:: 1 + len(table) // 200].to_numpy().T
+    start = next((place for place, cells in enumerate(sample) if any(map(is_gene, cells))), 0)
+    if not all(abs(number(cell, "," in cell)) >= 0 for cell in sample[:start].ravel() if cell):
+        return table
+    return table[[*table.columns[start:], *table.columns[:start]]]
 
 
 def _scores(cells: list[str]) -> bool:
