@@ -16,7 +16,7 @@ from pathloom.core.models import DiscreteModel
 from pathloom.core.names import NameIndex
 from pathloom.core.notes import Notes
 from pathloom.core.run import Run
-from pathloom.formats.numbers import number
+from pathloom.formats.numbers import lone_number
 from pathloom.formats.store import check_destination
 from pathloom.formats.table import cell_text
 
@@ -107,13 +107,13 @@ def _coded(fitted: FittedModel, typed: dict[str, str]) -> Findings:
     for name, value in typed.items():
         node = fitted.places[name]
         if not isinstance(model, DiscreteModel):
-            level, scale = number(value, "," in value), model.scales[node]
+            level, scale = lone_number(value), model.scales[node]
             if math.isnan(level) or (scale.logged and level <= 0):
                 raise InputError(f"{name}: give a number{' above 0' * scale.logged}, not '{value}'.")
             coded[node] = scale.to_model(level)
         elif value in model.states[node]:
             coded[node] = model.states[node].index(value)
-        elif name in model.cuts and not math.isnan(level := number(value, "," in value)):
+        elif name in model.cuts and not math.isnan(level := lone_number(value)):
             coded[node] = bisect.bisect_left(model.cuts[name], level - 1e-9 * abs(level))
         else:
             coded[node] = model.states[node].index(NameIndex(model.states[node]).require(value, f"states of {name}"))

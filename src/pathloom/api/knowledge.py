@@ -6,7 +6,7 @@ from pathloom.api.study import Inputs
 from pathloom.bayes.knowledge import Knowledge, Pair
 from pathloom.core.errors import InputError, counted, listed
 from pathloom.formats.edges import SOURCES, TARGETS
-from pathloom.formats.numbers import number
+from pathloom.formats.numbers import lone_number
 from pathloom.formats.table import Table, header_key
 
 VARIABLES = ("variable", "name", "node", "gene", "compound")
@@ -32,7 +32,7 @@ def _read_prior(table: Table, inputs: Inputs) -> tuple[set[Pair], set[Pair], dic
     unmeasured = []
     rows = zip(table.column(*SOURCES), table.column(*TARGETS), table.column("rule", "probability"), strict=True)
     for row, (first, second, written) in enumerate(rows):
-        rule, chance = header_key(written), number(written, "," in written) / (100 if written.endswith("%") else 1)
+        rule, chance = header_key(written), lone_number(written) / (100 if written.endswith("%") else 1)
         if rule not in ("require", "required", "forbidarrow", "forbidedge") and not 0 <= chance <= 1:
             raise InputError(
                 f"{table.place(row)}: '{written}' is not a rule. Write require, forbid-arrow, forbid-edge, or a "
@@ -67,7 +67,7 @@ def _read_prior(table: Table, inputs: Inputs) -> tuple[set[Pair], set[Pair], dic
 def _read_tiers(table: Table, inputs: Inputs) -> dict[str, float]:
     tiers: dict[str, float] = {}
     for row, (name, written) in enumerate(zip(table.column(*VARIABLES), table.column("tier"), strict=True)):
-        tier = number(written, "," in written)
+        tier = lone_number(written)
         if math.isnan(tier):
             raise InputError(
                 f"{table.place(row)}: the tier '{written}' is not a number. Number the tiers from early to late."

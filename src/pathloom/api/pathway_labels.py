@@ -49,14 +49,15 @@ def labelled_genomes(
         _labels(getattr(options, role), role, list(genomes), notes) for role in ("labels", "corrections")
     )
     _check_pathways(labels, corrections, catalog, notes)
+    built_in = ByModel(inputs.read_model(None, catalog.kind), FEATURES) if options.labels is None else None
     labelled = []
     for name in sorted(labels | corrections):
         genome = genomes[name]
         evidence = reference.evidence(genome.genes, lineages.find(genome, reference, notes))
         inputs.require_usable(genome, evidence)
         known, corrected = _per_pathway(labels.get(name, {}), catalog), _per_pathway(corrections.get(name, {}), catalog)
-        if options.labels is None:
-            known = ByModel(inputs.read_model(None, catalog.kind), FEATURES).calls(evidence).present.astype(float)
+        if built_in is not None:
+            known = built_in.calls(evidence).present.astype(float)
         untouched = np.isnan(corrected)
         weights = np.where(untouched, 1.0, options.correction_weight)
         labelled.append(Labelled(name, genome.genes, evidence.lineage, np.where(untouched, known, corrected), weights))

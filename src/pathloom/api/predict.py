@@ -159,9 +159,7 @@ def _note_limits(genome: Genome, evidence: Evidence, notes: Notes) -> None:
 
 def _run(job: _Job, sources: dict[str, Any], workers: Workers) -> list[_Outcome]:
     items = list(sources.items())
-    bar: Any = progress_bar(workers.completed(job, items), 0, len(items))
-    bar.desc = "Genomes"
-    finished = dict(iter(bar))
+    finished = dict(iter(progress_bar(workers.completed(job, items), 0, len(items), "Genomes")))
     outcomes = [outcome for index in range(len(items)) for outcome in finished[index]]
     names = distinct([outcome.name for outcome in outcomes])
     return [replace(outcome, name=name) for outcome, name in zip(outcomes, names, strict=True)]

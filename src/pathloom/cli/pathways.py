@@ -34,10 +34,8 @@ def train(genomes: list[str], **keywords: Any) -> None:
 
 
 def evaluate(genomes: list[str], **keywords: Any) -> None:
-    from pathloom.api.evaluate_pathways import evaluate_pathways
-
     output = keywords.pop("output") or "pathway-evaluation"
-    print(evaluate_pathways(genomes, output=output, **keywords))
+    print(pathloom.evaluate("predict", genomes, output=output, **keywords))
     point_to_report(output)
 
 

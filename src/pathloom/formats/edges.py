@@ -10,7 +10,7 @@ import pandas as pd
 from pathloom.core.errors import InputError
 from pathloom.core.network import CONFLICT, DIRECTED, KINDS, UNDIRECTED, Network
 from pathloom.formats.files import is_path, read_text
-from pathloom.formats.numbers import number
+from pathloom.formats.numbers import lone_number
 from pathloom.formats.table import header_key, read_table
 
 SOURCES, TARGETS = ("source", "from", "regulator", "parent", "substrate"), ("target", "to", "child", "product")
@@ -43,7 +43,7 @@ def read_network(source: Any) -> Network:
     kinds = table.column("kind", "type") if table.find("kind", "type") is not None else [""] * len(first)
     shares = table.column("confidence") if table.find("confidence") is not None else [""] * len(first)
     kinds = [SPELLINGS.get(kind.lower(), default) for kind in kinds]
-    return network_of(first, second, kinds, [number(share, "," in share) for share in shares])
+    return network_of(first, second, kinds, [lone_number(share) for share in shares])
 
 
 def network_of(

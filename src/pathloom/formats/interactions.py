@@ -17,7 +17,7 @@ from pathloom.core.errors import InputError
 from pathloom.core.names import distinct
 from pathloom.formats.edges import sif_rows
 from pathloom.formats.files import PathName, decode, read_bytes, read_text
-from pathloom.formats.numbers import number
+from pathloom.formats.numbers import lone_number
 from pathloom.formats.table import NO_NAME, as_table, read_rows
 
 MITAB_COLUMNS = {6: "method", 8: "publication", 11: "type", 12: "database"}
@@ -60,14 +60,14 @@ def _genes_first(table: pd.DataFrame, is_gene: Callable[[str], bool]) -> pd.Data
     """A row counter or a score may stand before the genes."""
     sample = table.iloc[:: 1 + len(table) // 200].to_numpy().T
     start = next((place for place, cells in enumerate(sample) if any(map(is_gene, cells))), 0)
-    if not all(abs(number(cell, "," in cell)) >= 0 for cell in sample[:start].ravel() if cell):
+    if not all(abs(lone_number(cell)) >= 0 for cell in sample[:start].ravel() if cell):
         return table
     return table[[*table.columns[start:], *table.columns[:start]]]
 
 
 def _scores(cells: list[str]) -> bool:
     """Methods and PubMed ids are no scores."""
-    return 2 * sum(abs(number(cell, "," in cell)) < 100_000 for cell in cells) > len(cells)
+    return 2 * sum(abs(lone_number(cell)) < 100_000 for cell in cells) > len(cells)
 
 
 def read_sif_pairs(path: PathName) -> pd.DataFrame:

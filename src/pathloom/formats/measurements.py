@@ -12,7 +12,7 @@ from pathloom.core.errors import InputError, counted, listed
 from pathloom.core.measurements import Measurements
 from pathloom.core.names import distinct, fold
 from pathloom.core.notes import Notes
-from pathloom.formats.numbers import Numbers, number, parse_numbers
+from pathloom.formats.numbers import Numbers, lone_number, number, parse_numbers
 from pathloom.formats.orientation import SAMPLE_CORNER, VARIABLE_CORNER, samples_are_columns
 from pathloom.formats.table import Table, header_key, read_table
 
@@ -75,7 +75,7 @@ def _below_a_row_of_groups(table: Table, notes: Notes) -> Table:
     second = table.cells[0].tolist()
     if len(set(table.header[1:])) > len(second) / 2 or len(set(second)) < len(second) or len(table.cells) < 2:
         return table
-    if len(second) < 4 or not all(np.isnan(number(cell, "," in cell)) for cell in second):
+    if len(second) < 4 or not all(np.isnan(lone_number(cell)) for cell in second):
         return table
     notes.say(f"Took the names from line {table.lines[0]}, since those above it repeat.")
     return Table(table.name, second, table.cells[1:], table.lines[1:])

@@ -70,6 +70,11 @@ def number(cell: str, comma: bool = False) -> float:
     return value if math.isfinite(value) and "_" not in cell else math.nan
 
 
+def lone_number(cell: str) -> float:
+    """As `number`, where no column tells the decimal mark, so that a comma is taken for one."""
+    return number(cell, "," in cell)
+
+
 def _unspaced(cell: str) -> str:
     return cell.translate(SPACES) if SPACED.fullmatch(cell) else cell
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from pathloom.core.names import fold
-from pathloom.formats.numbers import number
+from pathloom.formats.numbers import lone_number
 
 WORDS = dict.fromkeys(("true", "t", "yes", "y", "present"), True) | dict.fromkeys(
     ("false", "f", "no", "n", "absent"), False
@@ -14,4 +14,4 @@ WORDS = dict.fromkeys(("true", "t", "yes", "y", "present"), True) | dict.fromkey
 def truth(cell: str) -> bool | None:
     """Return None for a cell that says neither."""
     word = fold(cell).rstrip(".")
-    return WORDS.get(word, {1.0: True, 0.0: False}.get(number(word, comma="," in word)))
+    return WORDS.get(word, {1.0: True, 0.0: False}.get(lone_number(word)))
