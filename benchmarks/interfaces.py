@@ -166,8 +166,9 @@ def options():
 
 @benchmark("Growth")
 def cores():
-    """Wall time of resampling alone (400 resamples less 100) through Python, on simulated data. Of a whole run,
-    reading and imputing stay on one core.
+    """Wall time of resampling alone (400 resamples less 100) through Python, on simulated data: the best of five
+    rounds, with one and two cores in turn. Of a whole run, reading and imputing stay on one core. A fit of a few
+    milliseconds gains least, since the Python around its kernels runs on one core at a time.
     """
     for label, shape, settings in (
         ("order search, 500 x 94", {"variables": 500}, {}),
@@ -182,9 +183,9 @@ def cores():
     ):
         table = pathloom.simulate(samples=94, seed=SEED, **shape).data
         learn = partial(pathloom.learn, table, **settings)
-        one, two = (
-            wall(partial(learn, jobs=jobs, resamples=400), 3) - wall(partial(learn, jobs=jobs), 3) for jobs in (1, 2)
-        )
+        runs = [partial(learn, jobs=jobs, resamples=resamples) for resamples in (400, 100) for jobs in (1, 2)]
+        long, short = np.min([[wall(run) for run in runs] for _ in range(5)], axis=0).reshape(2, 2)
+        one, two = long - short
         yield Row(
             f"Two cores against one, {label}", f"{one / two:.2f}x: {seconds(two / 3)} for 100", "1.8x", one / two >= 1.8
         )

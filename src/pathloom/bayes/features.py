@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pathloom.bayes.kernels.ancestors import count_ancestors
-from pathloom.bayes.pattern import ARROW, BOTH_WAYS, ONE_WAY, Pattern, dag_of, pairs_sharing
+from pathloom.bayes.pattern import ARROW, BOTH_WAYS, CIRCLES, ONE_WAY, Pattern, dag_of, pairs_sharing
 from pathloom.bayes.search import new_ancestry
 from pathloom.core.arrays import Floats, Ints
 
@@ -25,11 +25,12 @@ def edge_relations(patterns: list[Pattern], count: int) -> Relations:
 
 def markov_relations(patterns: list[Pattern], count: int) -> Relations:
     """Pairs that are adjacent or share a child."""
-    keys = []
+    keys, join = [], np.concatenate
+    at_target, at_source = (np.isin(range(CIRCLES + 1), kinds) for kinds in (ONE_WAY + BOTH_WAYS, BOTH_WAYS))
     for source, target, heads in patterns:
-        into, back = np.isin(heads, ONE_WAY + BOTH_WAYS), np.isin(heads, BOTH_WAYS)
-        first, _, second = pairs_sharing(np.r_[target[into], source[back]], np.r_[source[into], target[back]])
-        keys.append(_pair_keys(np.r_[source, first], np.r_[target, second], count))
+        into, back = at_target[heads], at_source[heads]
+        first, _, second = pairs_sharing(join([target[into], source[back]]), join([source[into], target[back]]))
+        keys.append(_pair_keys(join([source, first]), join([target, second]), count))
     return _shares(keys, count)
 
 
@@ -50,7 +51,7 @@ def dominance(order: Relations, count: int, power: float, threshold: float) -> F
 
 def _pair_keys(first: Ints, second: Ints, count: int) -> Ints:
     keys = np.sort(np.minimum(first, second).astype(np.int64) * count + np.maximum(first, second))
-    return keys[np.diff(keys, prepend=-1) > 0]
+    return np.concatenate([keys[:1], keys[1:][keys[1:] > keys[:-1]]])
 
 
 def _shares(keys: list[Ints], count: int) -> Relations:

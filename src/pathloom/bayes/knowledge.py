@@ -4,6 +4,7 @@ import graphlib
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -123,6 +124,12 @@ class Constraints:
     def none(cls, count: int) -> "Constraints":
         anyone, no_pairs = np.ones(count, bool), np.zeros((0, 2), np.int64)
         return cls(np.full(count, np.nan), anyone, anyone, no_pairs, no_pairs, no_pairs, np.zeros(0))
+
+    @cached_property
+    def allows_all(self) -> bool:
+        """The usual case. Knowing it spares each resample work that holds the GIL."""
+        no_pairs = not len(self.required) and not len(self.forbidden)
+        return no_pairs and bool((self.may_be_parent & self.may_be_child & np.isnan(self.tier)).all())
 
     def allows(self, sources: Ints, targets: Ints) -> Flags:
         """Whether each arrow may be drawn."""

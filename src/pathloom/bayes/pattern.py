@@ -63,6 +63,8 @@ def skeleton_graph(count: int, first: Ints, second: Ints) -> Marked:
 
 def impose(graph: Marked, first: Ints, second: Ints, constraints: Constraints) -> bool:
     """Direct the edges that the prior lets point only one way, over any other marks. Say if there were any."""
+    if constraints.allows_all:
+        return False
     fixed = False
     for source, target in ((first, second), (second, first)):
         one_way = ~constraints.allows(target, source)

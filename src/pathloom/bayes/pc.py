@@ -88,7 +88,7 @@ class Tester:
 
         jobs = self.workers.jobs
         self.workers.map(
-            run, np.array_split(nodes, 1 if jobs == 1 else min(1 + len(nodes) // NODES_PER_TASK, 8 * jobs))
+            run, [nodes] if jobs == 1 else np.array_split(nodes, min(1 + len(nodes) // NODES_PER_TASK, 8 * jobs))
         )
 
 
@@ -103,11 +103,14 @@ def edges_and_triples(skeleton: kernels.Skeleton) -> tuple[Ints, Ints, Ints]:
 
 def majority(counts: Ints, triples: Ints, constraints: Constraints) -> Ints:
     """Return -1 for a collider, 1 for none, and 0 where the tests leave it open."""
+    verdicts = np.sign(counts[:, 1] - counts[:, 0])
+    if constraints.allows_all:
+        return verdicts
     # A pair that only the prior keeps apart was never separated, so it is no evidence of a collider.
     free = constraints.allows(triples[:, 0], triples[:, 2]) | constraints.allows(triples[:, 2], triples[:, 0])
     # The mark of an experiment acts on its target alone, so there the tests are believed.
     free |= constraints.experiments()[triples[:, [0, 2]]].any(axis=1)
-    return np.sign(counts[:, 1] - counts[:, 0]) * free
+    return verdicts * free
 
 
 def pc_stable(tester: Tester, constraints: Constraints) -> Pattern:
