@@ -168,6 +168,12 @@ def test_a_phase_is_a_root_that_explains_what_it_drives(method, random):
     assert marked(found.edges) == {("phase", "A"), ("phase", "B")}
 
 
+def test_a_text_column_of_several_levels_is_a_root_unasked(random):
+    tissue = random.choice(["leaf", "root", "fruit"], 240)
+    table = noise(240, 3).assign(m0=lambda t: t.m0 + 3 * (tissue == "leaf"), tissue=tissue)
+    assert marked(pathloom.learn(table, resamples=20, transform="none").edges) == {("tissue", "m0")}
+
+
 def test_modules_stand_in_for_their_members():
     base = linear("AB", 100, names="ABC")
     table = pd.concat(

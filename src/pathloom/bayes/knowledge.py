@@ -95,7 +95,7 @@ class Constraints:
     def of(cls, knowledge: Knowledge, data: Prepared) -> "Constraints":
         """Rules on variables that are not in `data` fall away."""
         if not knowledge.named():
-            return replace(cls.none(data.column_count), may_be_child=~data.forced_roots)
+            return replace(cls.none(len(data.owners)), may_be_child=~data.forced_roots)
         names = [data.names[owner] for owner in data.owners]
         columns: dict[str, list[int]] = {}
         for column, name in enumerate(names):
