@@ -20,18 +20,20 @@ from pathloom.bayes import robustness
 from pathloom.bayes.analysis import Analysis, Execution, analyse
 from pathloom.bayes.cleaning.informative import informative
 from pathloom.bayes.knowledge import Knowledge
-from pathloom.bayes.memory import FEWER, needed_bytes
+from pathloom.bayes.memory import needed_bytes
 from pathloom.bayes.settings import Settings
 from pathloom.bayes.study import Study
 from pathloom.bayes.tables import Tables
 from pathloom.core.errors import InputError, listed
-from pathloom.core.limits import affordable_jobs
+from pathloom.core.limits import MOST_VARIABLES, affordable_jobs
 from pathloom.core.notes import Notes
 from pathloom.core.parallel import Workers, core_count, one_blas_thread
 from pathloom.core.run import LazyTables, Run
 from pathloom.formats.files import is_path
 from pathloom.formats.journal import FileJournal
 from pathloom.formats.store import check_destination
+
+FEWER = "Keep those that vary most with --top, or choose some with --variables."
 
 
 @takes(LearnOptions)
@@ -57,6 +59,8 @@ def learn(table: Any, **keywords: Any) -> LearnedNetwork:
     knowledge, known = read_knowledge(inputs, study.nodes)
     _check_study(study, knowledge)
     study, filtered = informative(study, settings, knowledge.named().union(study.perturbed), notes)
+    if len(study.nodes) > MOST_VARIABLES:
+        raise InputError(f"There are {len(study.nodes):,} variables, and the limit is {MOST_VARIABLES:,}. {FEWER}")
     jobs = affordable_jobs(partial(needed_bytes, study, settings), options.jobs or core_count(), options.memory, FEWER)
     execution = Execution(Workers(jobs, options.scheduler), journal, progress_bar)
     with one_blas_thread(), closing(journal) if journal else nullcontext():

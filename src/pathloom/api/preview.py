@@ -29,7 +29,7 @@ def preview(table: PathName, **keywords: Any) -> dict[str, Any]:
     seen: dict[str, Any] = {}
     try:
         if read_bytes(table, 4).startswith(workbook.WORKBOOKS):
-            seen["sheets"] = list(workbook.read_sheets(read_bytes(table), str(table)))
+            seen["sheets"] = workbook.sheet_titles(read_bytes(table), str(table))
         inputs = Inputs(table, options, notes)
         seen |= {"format": inputs.format, **inputs.counts, "corner": _corner(inputs), "columns": _columns(inputs, None)}
         study = study_of(inputs)

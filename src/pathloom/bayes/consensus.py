@@ -15,6 +15,7 @@ from pathloom.bayes.pattern import (
     ONE_WAY,
     Pattern,
     impose,
+    pair_keys,
     read_marks,
     skeleton_graph,
 )
@@ -40,7 +41,7 @@ class Votes:
     @classmethod
     def of(cls, patterns: list[Pattern], count: int) -> "Votes":
         source, target, heads = (np.concatenate(part).astype(np.int64) for part in zip(*patterns, strict=True))
-        keys, pair = np.unique(np.minimum(source, target) * count + np.maximum(source, target), return_inverse=True)
+        keys, pair = np.unique(pair_keys(source, target, count), return_inverse=True)
         held = np.bincount(pair)
         one_way = np.isin(heads, ONE_WAY)
         kinds = one_way & (source < target), one_way & (source > target), np.isin(heads, BOTH_WAYS), heads == ARROW
@@ -48,8 +49,7 @@ class Votes:
         return cls(count, keys // count, keys % count, held / len(patterns), *shares)
 
     def find(self, source: Ints, target: Ints) -> Ints:
-        keys = np.minimum(source, target) * self.count + np.maximum(source, target)
-        return np.searchsorted(self.low * self.count + self.high, keys)
+        return np.searchsorted(self.low * self.count + self.high, pair_keys(source, target, self.count))
 
     def direction(self, source: Ints, target: Ints) -> Floats:
         pair = self.find(source, target)

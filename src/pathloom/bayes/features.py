@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pathloom.bayes.kernels.ancestors import count_ancestors
-from pathloom.bayes.pattern import ARROW, BOTH_WAYS, CIRCLES, ONE_WAY, Pattern, dag_of, pairs_sharing
+from pathloom.bayes.pattern import ARROW, BOTH_WAYS, CIRCLES, ONE_WAY, Pattern, dag_of, pair_keys, pairs_sharing
 from pathloom.bayes.search import new_ancestry
 from pathloom.core.arrays import Floats, Ints
 
@@ -20,7 +20,7 @@ class Relations:
 
 
 def edge_relations(patterns: list[Pattern], count: int) -> Relations:
-    return _shares([_pair_keys(pattern.source, pattern.target, count) for pattern in patterns], count)
+    return _shares([_distinct_pairs(pattern.source, pattern.target, count) for pattern in patterns], count)
 
 
 def markov_relations(patterns: list[Pattern], count: int) -> Relations:
@@ -30,7 +30,7 @@ def markov_relations(patterns: list[Pattern], count: int) -> Relations:
     for source, target, heads in patterns:
         into, back = at_target[heads], at_source[heads]
         first, _, second = pairs_sharing(join([target[into], source[back]]), join([source[into], target[back]]))
-        keys.append(_pair_keys(join([source, first]), join([target, second]), count))
+        keys.append(_distinct_pairs(join([source, first]), join([target, second]), count))
     return _shares(keys, count)
 
 
@@ -49,8 +49,8 @@ def dominance(order: Relations, count: int, power: float, threshold: float) -> F
     return np.bincount(order.source[strong], order.confidence[strong] ** power, minlength=count).astype(float)
 
 
-def _pair_keys(first: Ints, second: Ints, count: int) -> Ints:
-    keys = np.sort(np.minimum(first, second).astype(np.int64) * count + np.maximum(first, second))
+def _distinct_pairs(first: Ints, second: Ints, count: int) -> Ints:
+    keys = np.sort(pair_keys(first, second, count))
     return np.concatenate([keys[:1], keys[1:][keys[1:] > keys[:-1]]])
 
 

@@ -37,6 +37,11 @@ def arrows_of(dag: Dag) -> tuple[Ints, Ints]:
     return dag.parents[target, place].astype(np.int64), target
 
 
+def pair_keys(first: Ints, second: Ints, count: int) -> Ints:
+    """One number for each pair, whichever end comes first."""
+    return np.minimum(first, second).astype(np.int64) * count + np.maximum(first, second)
+
+
 def places_within(sizes: Ints) -> Ints:
     """Count from zero within each of consecutive runs: [2, 3] gives [0, 1, 0, 1, 2]."""
     return np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)

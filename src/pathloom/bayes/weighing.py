@@ -9,7 +9,7 @@ from scipy.special import betaincinv, logit
 from pathloom.bayes.designs import Design
 from pathloom.bayes.knowledge import Hint
 from pathloom.bayes.learner import Learner
-from pathloom.bayes.pattern import Pattern
+from pathloom.bayes.pattern import Pattern, pair_keys
 from pathloom.core.arrays import Flags, Ints
 from pathloom.core.errors import counted
 from pathloom.core.notes import Notes
@@ -37,13 +37,13 @@ def hinted_pairs(hint: Hint, design: Design, members: dict[str, list[str]], lear
     ends = pd.DataFrame(hint.pairs, columns=["a", "b"]).merge(columns, left_on="a", right_on="name")
     first, second = ends.merge(columns, left_on="b", right_on="name")[["column_x", "column_y"]].to_numpy(np.int64).T
     kept = (shown[first] != shown[second]) & _open(learner, first, second)
-    return np.unique(_keys(learner, first[kept], second[kept]))
+    return np.unique(pair_keys(first[kept], second[kept], learner.data.column_count))
 
 
 def weigh(labels: list[str], groups: list[Ints], pilot: Pattern, learner: Learner) -> list[Weight]:
     """Compare each group's share of edges in `pilot`, a fit that knew no hints, with that of all other pairs."""
     source, target = pilot.source.astype(np.int64), pilot.target.astype(np.int64)
-    edges = _keys(learner, source, target)[_open(learner, source, target)]
+    edges = pair_keys(source, target, learner.data.column_count)[_open(learner, source, target)]
     hinted = np.unique(np.concatenate(groups))
     others = max(learner.constraints.pair_count() - len(hinted), 0)
     usual = min((np.count_nonzero(~np.isin(edges, hinted)) + 0.5) / (others + 1), 1.0)
@@ -90,7 +90,3 @@ def _open(learner: Learner, first: Ints, second: Ints) -> Flags:
     """Whether the rules leave each pair to the data."""
     rules = learner.constraints
     return (rules.allows(first, second) | rules.allows(second, first)) & ~rules.states(first, second)
-
-
-def _keys(learner: Learner, first: Ints, second: Ints) -> Ints:
-    return np.minimum(first, second) * learner.data.column_count + np.maximum(first, second)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pathloom.core.compound_names import ids_in_name, spelling
 from pathloom.core.reactions import Compound
-from pathloom.formats.reference import DATA, items
+from pathloom.formats.reference import items, packaged_rows
 
 
 class Entry(NamedTuple):
@@ -19,8 +19,7 @@ def _table() -> tuple[dict[str, Entry], dict[str, Entry]]:
     """Return the entries by spelling or id, and by abbreviation or code."""
     spelled: dict[str, Entry] = {}
     coded: dict[str, Entry] = {}
-    for line in (DATA / "compound_names.tsv").read_text("utf-8").splitlines()[2:]:
-        name, kegg, synonyms, abbreviations, codes, currency = line.split("\t")
+    for name, kegg, synonyms, abbreviations, codes, currency in packaged_rows("compound_names.tsv"):
         compound = Compound((name, *items(synonyms)), frozenset(ids_in_name(kegg)), currency == "1")
         entry = Entry(compound, items(abbreviations))
         spelled |= dict.fromkeys([*map(spelling, compound.names), *compound.ids], entry)

@@ -18,14 +18,14 @@ def items(cell: str, separator: str = ";") -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, cell.split(separator)))) if cell else ()
 
 
-def _packaged(name: str) -> list[list[str]]:
+def packaged_rows(name: str) -> list[list[str]]:
     return [line.split("\t") for line in (DATA / name).read_text("utf-8").splitlines()[2:]]
 
 
 @cache
 def built_in_taxa() -> Taxonomy:
     taxonomy = Taxonomy()
-    for taxon, ancestor, names in _packaged("taxa.tsv"):
+    for taxon, ancestor, names in packaged_rows("taxa.tsv"):
         taxonomy.add([taxon, ancestor], items(names))
     return taxonomy
 
@@ -33,7 +33,7 @@ def built_in_taxa() -> Taxonomy:
 @cache
 def built_in_enzymes() -> Enzymes:
     enzymes = Enzymes()
-    for ec, names, terms, formerly in _packaged("enzymes.tsv"):
+    for ec, names, terms, formerly in packaged_rows("enzymes.tsv"):
         enzymes.names[ec] = items(names)
         enzymes.go.update(dict.fromkeys(items(terms), (ec,)))
         for former in items(formerly):

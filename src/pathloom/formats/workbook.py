@@ -4,6 +4,8 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pathloom.core.errors import InputError, listed
@@ -21,17 +23,27 @@ FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*(?<!/)><[vif]')
 Sheets = dict[str, list[list[Any]]]
 
 
+def sheet_titles(content: bytes, name: str) -> list[str]:
+    with _opened(content, name) as book:
+        return book.sheet_names
+
+
 def read_sheets(content: bytes, name: str) -> Sheets:
+    with _opened(content, name) as book:
+        return {
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
+            for title in book.sheet_names
+        }
+
+
+@contextmanager
+def _opened(content: bytes, name: str) -> Iterator[Any]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         if content.startswith(b"PK"):
             _check_size(zipfile.ZipFile(io.BytesIO(content)), name)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        return {
-            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
-            for title in book.sheet_names
-        }
+        yield CalamineWorkbook.from_filelike(io.BytesIO(content))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(f"{name}: cannot be read as a workbook ({error}). Save it again as xlsx or CSV.") from None
 

@@ -51,7 +51,7 @@ class RankedSearch(Search):
 @router.get("")
 def list_maps(bench: TheBench) -> dict[str, str]:
     """Each map's title, by its id."""
-    return {id: title for id, (title, _) in bench.workspace.maps().items()}
+    return bench.workspace.map_titles()
 
 
 @router.get("/{id}/genes")
@@ -76,5 +76,5 @@ async def expand(id: str, search: Annotated[RankedSearch, Query()], bench: TheBe
 async def download_expansion(id: str, search: Annotated[Search, Query()], bench: TheBench) -> Response:
     folder = bench.workspace.map(id)
     call = search.call(bench.workspace.shown(folder), await bench.queries.ask(tasks.resolved, folder, search.genes))
-    content = await bench.queries.ask(tasks.expansion_archive, folder, " ".join(call.arguments[1]), call.keywords, call)
+    content = await bench.queries.ask(tasks.expansion_archive, folder, call)
     return Response(content, headers=attachment("pathloom-expand.zip"))

@@ -93,7 +93,7 @@ def _form(analysis: Analysis, bench: Bench) -> dict[str, Any]:
         "form": form,
         "defaults": {entry.name: entry.default for entry in fields(form.options)},
         "catalogs": calls.CATALOGS,
-        "maps": {id: title for id, (title, _) in bench.workspace.maps().items()},
+        "maps": bench.workspace.map_titles(),
     }
 
 
@@ -103,7 +103,7 @@ def _known_pathways(bench: Bench) -> dict[str, str]:
     return (
         {"core": "Textbook pathways (the core catalog)"}
         | {analysis.id: f"Pathways of {analysis.title}" for analysis in done}
-        | {id: f"Map: {title}" for id, (title, _) in bench.workspace.maps().items()}
+        | {id: f"Map: {title}" for id, title in bench.workspace.map_titles().items()}
     )
 
 

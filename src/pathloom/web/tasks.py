@@ -129,9 +129,9 @@ def expansion_json(folder: Path, text: str, keywords: dict[str, Any], ranked: in
     return _as_json(tables, notes=[note.text for note in found.notes])
 
 
-def expansion_archive(folder: Path, text: str, keywords: dict[str, Any], call: Call) -> bytes:
+def expansion_archive(folder: Path, call: Call) -> bytes:
     with tempfile.TemporaryDirectory() as scratch:
-        _expanded(folder, text, keywords).save(Path(scratch, RESULT))
+        _expanded(folder, " ".join(call.arguments[1]), call.keywords).save(Path(scratch, RESULT))
         return zipped(Path(scratch), call).read()
 
 

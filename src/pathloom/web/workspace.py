@@ -143,6 +143,9 @@ class Workspace:
         made = [analysis for analysis in self.all() if (analysis.verb, analysis.state) == ("integrate", "done")]
         return named | {analysis.id: (analysis.title, self.path(analysis.id) / RESULT) for analysis in made}
 
+    def map_titles(self) -> dict[str, str]:
+        return {id: title for id, (title, _) in self.maps().items()}
+
     def shown(self, path: Path) -> str:
         """A map's folder, as seen from the workspace."""
         return str(path.relative_to(self.folder) if path.is_relative_to(self.folder) else path)

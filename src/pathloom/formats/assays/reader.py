@@ -61,7 +61,8 @@ def _from_file(path: PathName, layout: Layout, notes: Notes) -> Assay:
     if len(sheets) == 1:
         return _from_rows(name, sheet_rows(sheets[title]), layout, notes)
     notes.say(f"The measurements are those of the sheet '{title}'.")
-    others, versions = [], (title, *workbook.rivals(sheets))
+    # A sheet that was found, not named, has no rivals.
+    others, versions = [], [title] if layout.sheet is None else [title, *workbook.rivals(sheets)]
     for other in (other for other in sheets if other not in versions):
         with suppress(InputError):  # prose, and no table
             others.append(as_table(other, sheet_rows(sheets[other])))
