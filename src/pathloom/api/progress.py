@@ -14,8 +14,8 @@ def progress_bar(stream: Iterator[Any], done: int, total: int, title: str = "Res
     if tell := listener.get():
         tell(title, done, total)
         for count, item in enumerate(stream, done + 1):
-            tell(title, count, total)
             yield item
+            tell(title, count, total)  # only now has it been stored
         return
     from tqdm import tqdm
 
